@@ -1,0 +1,21 @@
+import type { Json } from '../core/json.ts';
+import type { Connection } from '../definition/schema/connection.ts';
+import type { ActionStep } from '../definition/schema/steps.ts';
+import type { Outcome, Task } from '../engine/task.ts';
+
+export interface ActionContext<Kind extends Connection | undefined> {
+  connection: Kind;
+  /** Fires on a cancel, and may have fired already when a task is resumed. */
+  signal: AbortSignal;
+  /** Stores a receipt durably. Rejects if this process no longer owns the task: send nothing more then. */
+  keep(receipt: Json): Promise<void>;
+}
+
+/**
+ * Does one task. It may throw a `Refusal` or an `ExpressionError` as long as nothing has been sent;
+ * the step then fails for good. It keeps to the step's `timeout` by itself.
+ */
+export type Action<Step extends ActionStep, Kind extends Connection | undefined> = (
+  task: Task<Step>,
+  context: ActionContext<Kind>,
+) => Promise<Outcome>;

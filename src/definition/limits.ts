@@ -1,0 +1,33 @@
+/** Times are in seconds. */
+export const LIMITS = {
+  nameLength: 255,
+  descriptionLength: 4000,
+  knowledgeLength: 20_000,
+  tags: 50,
+  tagLength: 64,
+  steps: 100,
+  stepNameLength: 64,
+  estimatedTime: 86_400,
+  starts: 10,
+  retries: 10,
+  timeout: 300,
+  shortestCommandTimeout: 30,
+  wait: 300,
+  shortestPollInterval: 5,
+  longestPollInterval: 900,
+  pollTime: 86_400,
+  polls: 5000,
+  loopAttempts: 10,
+  items: 100,
+  innerExecutions: 200,
+  branches: 10,
+  callDepth: 3,
+  calledRuns: 50,
+  childRuns: 200,
+  declaredActions: 16,
+  declaredServices: 12,
+  /** Of one step's output, one `set`, one list of items or one message. */
+  valueBytes: 2 * 1024 * 1024,
+  /** Of all the outputs and variables that a run holds at one time. */
+  liveBytes: 8 * 1024 * 1024,
+} as const;

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { valueName } from './values.ts';
+
+const workers = z.enum(['open', 'closed']).default('open');
+
+const awsConnection = z.strictObject({
+  type: z.literal('aws'),
+  region: z.string().regex(/^[a-z]{2}(-[a-z]+)+-\d+$/),
+  role_arn: z
+    .string()
+    .regex(/^arn:aws[a-z-]*:iam::\d{12}:role\/[\w+=,.@/-]+$/)
+    .optional(),
+  external_id: z.string().min(2).max(1224).optional(),
+  mode: z.enum(['allowlist', 'approved']).default('allowlist'),
+  actions: z.array(z.string().min(1)).max(500).default([]),
+  workers,
+});
+
+const httpConnection = z.strictObject({
+  type: z.literal('http'),
+  base_url: z.url({ protocol: /^https?$/ }),
+  headers: z.record(z.string(), z.string()).default({}),
+  secrets: z.record(valueName, z.string().min(1)).default({}),
+  workers,
+});
+
+export const connection = z.discriminatedUnion('type', [awsConnection, httpConnection]);
+
+export type AwsConnection = z.output<typeof awsConnection>;
+export type HttpConnection = z.output<typeof httpConnection>;
+export type Connection = AwsConnection | HttpConnection;
+
+/** A connection as it may be shown: of its headers and secrets, only the names. */
+export type ConnectionSummary =
+  | AwsConnection
+  | (Omit<HttpConnection, 'headers' | 'secrets'> & { header_names: string[]; secret_names: string[] });
