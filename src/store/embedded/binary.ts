@@ -1,0 +1,71 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { Refusal } from '../../core/refusal.ts';
+import { msg } from '../../text/message.ts';
+import { keepEnd } from '../../text/shorten.ts';
+import { type Locale, translate } from '../../text/translate.ts';
+
+const SERIES = '8.0';
+const DOWNLOADED_VERSION = `${SERIES}.23`;
+
+/** The `mongod` on PATH; else one in the user's cache, which the first call installs. */
+export async function findMongod(locale: Locale): Promise<string> {
+  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'runbook-bot');
+  const installed = join(cache, `mongodb-${SERIES}`);
+  const mongod = join(installed, 'bin', 'mongod');
+  const found = onPath('mongod') ?? (existsSync(mongod) ? mongod : undefined);
+  if (found) return found;
+
+  process.stderr.write(`${translate(msg('store.installing', { cache }), locale)}\n`);
+  const conda = onPath('micromamba') ?? onPath('conda');
+  try {
+    await installAtomically(installed, (prefix) =>
+      conda ? installFromCondaForge(conda, prefix) : downloadFromMongoDb(prefix),
+    );
+    return mongod;
+  } catch (error) {
+    const cause = keepEnd(String(error).replace(/\s+/g, ' ').trim(), 300);
+    throw new Refusal('invalid', msg('store.installFailed', { cause }));
+  }
+}
+
+function onPath(program: string): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return folders.map((folder) => resolve(folder, program)).find((path) => existsSync(path));
+}
+
+/** Each attempt has its own folder, and the first to finish gets the link: half an install is never used. */
+async function installAtomically(link: string, install: (prefix: string) => Promise<void>): Promise<void> {
+  await mkdir(dirname(link), { recursive: true });
+  const attempt = await mkdtemp(`${link}-`);
+  try {
+    await install(join(attempt, 'prefix'));
+    await symlink(join(basename(attempt), 'prefix'), link);
+  } catch (error) {
+    await rm(attempt, { recursive: true, force: true });
+    if (!existsSync(link)) throw error;
+  }
+}
+
+async function installFromCondaForge(conda: string, prefix: string): Promise<void> {
+  const packages = join(dirname(prefix), 'packages');
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  await promisify(execFile)(
+    conda,
+    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `mongodb=${SERIES}`],
+    { env: { ...process.env, CONDA_PKGS_DIRS: packages } },
+  );
+  await rm(packages, { recursive: true, force: true });
+}
+
+async function downloadFromMongoDb(prefix: string): Promise<void> {
+  const { MongoBinary } = await import('mongodb-memory-server-core');
+  const downloadDir = join(prefix, 'bin');
+  await mkdir(downloadDir, { recursive: true });
+  const downloaded = await MongoBinary.getPath({ version: DOWNLOADED_VERSION, downloadDir });
+  await symlink(downloaded, join(downloadDir, 'mongod'));
+}
