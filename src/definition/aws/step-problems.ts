@@ -1,0 +1,44 @@
+import { isJsonObject } from '../../core/json.ts';
+import type { Problem } from '../../core/refusal.ts';
+import { type Message, msg } from '../../text/message.ts';
+import { shorten } from '../../text/shorten.ts';
+import { type AwsConnection, connection as connectionSchema } from '../schema/connection.ts';
+import type { StepOf } from '../schema/steps.ts';
+import { actionDenial, commandsDenial, declarationProblems, unknownService } from './policy.ts';
+import { isService, parsePattern } from './services.ts';
+import { isTemplated } from './templated.ts';
+
+/** What saving can tell without the SDK. Paths are relative to the step. */
+export function awsStepProblems(
+  step: StepOf<'command' | 'script' | 'aws'>,
+  connection: AwsConnection | undefined,
+): Problem[] {
+  if (step.type !== 'aws') return at(['connection'], connection && commandsDenial(connection));
+  const params = isJsonObject(step.params) ? step.params : {};
+  const hasLiteralRegion = step.region !== undefined && !isTemplated(step.region);
+  return [
+    ...at(['action'], actionDenial(step, connection, params)),
+    ...declarationProblems(step.declare),
+    ...at(['region'], hasLiteralRegion ? regionProblem(step.region) : undefined),
+  ];
+}
+
+/** Allowlist entries that could never match. */
+export function connectionProblems(connection: AwsConnection): Problem[] {
+  return connection.actions.flatMap((entry, index) => at(['actions', index], patternProblem(entry)));
+}
+
+export function regionProblem(region = ''): Message | undefined {
+  const isRegion = connectionSchema.safeParse({ type: 'aws', region }).success;
+  return isRegion ? undefined : msg('aws.notARegion', { written: shorten(region, 100) });
+}
+
+function patternProblem(entry: string): Message | undefined {
+  const pattern = parsePattern(entry);
+  if (!pattern) return msg('aws.notAPattern', { written: shorten(entry, 200) });
+  return isService(pattern.service) ? undefined : unknownService(entry);
+}
+
+function at(path: Problem['path'], message: Message | undefined): Problem[] {
+  return message ? [{ path, message }] : [];
+}
