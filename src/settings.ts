@@ -188,8 +188,8 @@ function describe({ issues: [issue] }: z.ZodError): Message {
 }
 
 /** Whatever `check` finds wrong, the operator reads `problem`. */
-function rule<Value>(check: z.ZodType<Value>, problem: Message): z.ZodType<Value> {
-  return z.unknown().transform((input, context) => {
+function rule<Value, Input>(check: z.ZodType<Value, Input>, problem: Message): z.ZodType<Value, Input> {
+  return z.custom<Input>().transform((input, context) => {
     const result = check.safeParse(input);
     if (result.success) return result.data;
     context.issues.push({ code: 'custom', input, params: { problem } });
@@ -214,10 +214,10 @@ function oneOf<Choice extends string>(
   return rule(text.transform(normalise).pipe(z.enum(choices)), msg('settings.notChoice', { choices }));
 }
 
-function listOf(entry: z.ZodType<string>): z.ZodType<string[]> {
+function listOf(entry: z.ZodType<string, string>): z.ZodType<string[]> {
   return text
     .default('')
-    .transform((written): unknown[] => written.normalize('NFKC').match(/[^\s,;、]+/g) ?? [])
+    .transform((written): string[] => written.normalize('NFKC').match(/[^\s,;、]+/g) ?? [])
     .pipe(z.array(entry))
     .transform((entries) => [...new Set(entries)]);
 }

@@ -40,8 +40,8 @@ export async function openDatabase(
 }
 
 async function connect(written: string, log: Log): Promise<Database> {
-  const { uri, dbName } = readUri(written);
-  const durable = await durableWriteConcern(uri);
+  const { uri, dbName, probe } = readUri(written);
+  const durable = await durableWriteConcern(probe);
   const connection = mongoose.createConnection(uri, {
     dbName,
     writeConcern: durable,
@@ -64,40 +64,39 @@ async function connect(written: string, log: Log): Promise<Database> {
   return { connection, durable, close: () => connection.off('disconnected', reportOutage).close() };
 }
 
-/** `URL` can't read these: they may list several hosts. */
-function readUri(written: string): { uri: string; dbName: string } {
+/** The `probe` is for first contact: it gives up much sooner than the lasting connection should. */
+function readUri(written: string): { uri: string; dbName: string; probe: mongo.MongoClient } {
+  // `URL` can't read these, as they may list several hosts.
   const [address = '', ...query] = written.split('?');
   const options = query
     .join('?')
     .split('&')
     .filter((option) => option && !OVERRULED_OPTION.test(option));
-  return {
-    uri: options.length > 0 ? `${address}?${options.join('&')}` : address,
-    dbName: decodeURIComponent(address.split('/')[3] || DEFAULT_NAME),
-  };
+  const uri = options.length > 0 ? `${address}?${options.join('&')}` : address;
+  const malformed = new Refusal('invalid', msg('store.malformedUri'));
+  // The driver would take the rest of such a password for a host, look it up and quote it.
+  if (address.indexOf('@') !== address.lastIndexOf('@')) throw malformed;
+  try {
+    const probe = new mongo.MongoClient(uri, { serverSelectionTimeoutMS: FIRST_CONTACT_MS });
+    return { uri, probe, dbName: decodeURIComponent(address.split('/')[3] || DEFAULT_NAME) };
+  } catch {
+    // The parser's own words may quote a piece of the password.
+    throw malformed;
+  }
 }
 
-/** Asks on a connection of its own, which gives up much sooner than the lasting one should. */
-async function durableWriteConcern(uri: string): Promise<mongo.WriteConcernSettings> {
-  const client = new mongo.MongoClient(uri, { serverSelectionTimeoutMS: FIRST_CONTACT_MS });
+async function durableWriteConcern(probe: mongo.MongoClient): Promise<mongo.WriteConcernSettings> {
   try {
-    const { setName, msg: role } = await client.db('admin').command({ hello: 1 });
+    const { setName, msg: role } = await probe.db('admin').command({ hello: 1 });
     const isStandalone = setName === undefined && role !== 'isdbgrid';
     // A standalone acknowledges `majority` before its journal is on disk.
     return { w: isStandalone ? 1 : 'majority', journal: true };
   } finally {
-    await client.close();
+    await probe.close();
   }
 }
 
 function explain(error: unknown): unknown {
-  // The parser's own words may quote a piece of the password.
-  const isMalformed =
-    error instanceof URIError ||
-    error instanceof TypeError ||
-    error instanceof mongo.MongoAPIError ||
-    (error instanceof Error && error.name === 'MongoParseError');
-  if (isMalformed) return new Refusal('invalid', msg('store.malformedUri'));
   if (error instanceof mongo.MongoServerError && ACCESS_DENIED.has(error.code)) {
     return new Refusal('forbidden', msg('store.accessDenied'));
   }
