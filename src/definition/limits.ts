@@ -1,5 +1,13 @@
 /** Times are in seconds. */
 export const LIMITS = {
+  fileBytes: 1024 * 1024,
+  nesting: 64,
+  /** Of those listed at once. */
+  problems: 200,
+  inputBytes: 256 * 1024,
+  patternLength: 1000,
+  scriptBytes: 40 * 1024,
+  slugLength: 80,
   nameLength: 255,
   descriptionLength: 4000,
   knowledgeLength: 20_000,

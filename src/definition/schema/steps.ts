@@ -55,6 +55,10 @@ const unattended = [...inLoops, waitStep, waitUntilStep, retryLoopStep, forEachS
 export const cleanupStep = z.discriminatedUnion('type', unattended);
 export const step = z.discriminatedUnion('type', [...unattended, approvalStep, askStep]);
 
+export const STEP_SCHEMAS: ReadonlyMap<string, z.ZodObject> = new Map(
+  step.options.map((schema) => [schema.shape.type.value, schema]),
+);
+
 export type Step = z.output<typeof step>;
 export type StepType = Step['type'];
 export type StepOf<Type extends StepType> = Extract<Step, { type: Type }>;

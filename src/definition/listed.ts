@@ -1,0 +1,37 @@
+import type { Problem } from '../core/refusal.ts';
+import { type Message, msg } from '../text/message.ts';
+import { withSuggestion } from '../text/nearest.ts';
+import { shorten } from '../text/shorten.ts';
+import { LIMITS } from './limits.ts';
+
+/** As many problems as a person can use, and a last one that counts the rest. */
+export function listed(problems: readonly Problem[]): Problem[] {
+  const next = problems[LIMITS.problems];
+  if (!next) return [...problems];
+  const message = msg('definition.moreProblems', { count: problems.length - LIMITS.problems });
+  return [...problems.slice(0, LIMITS.problems), { ...next, message }];
+}
+
+/** A user's value, short enough to be quoted in a message. */
+export function quoted(value: unknown): string {
+  return shorten(typeof value === 'object' ? JSON.stringify(value) : String(value), 80);
+}
+
+export function joined(names: readonly unknown[]): string {
+  return shorten(names.map(String).join(', '), 400);
+}
+
+export function sentences(first: Message, second: Message): Message {
+  return msg('core.sentences', { first, second });
+}
+
+/** Adds the nearest match to a problem or, when nothing is near, the fallback. */
+export function withHint(
+  problem: Message,
+  typed: string,
+  candidates: readonly string[],
+  fallback: Message,
+): Message {
+  const suggested = withSuggestion(problem, typed, candidates);
+  return suggested === problem && candidates.length > 0 ? sentences(problem, fallback) : suggested;
+}
