@@ -134,6 +134,43 @@ describe('the fake Slack', () => {
     expect(slack.violations).toHaveLength(1);
   });
 
+  it('tells the bot of an invitation and of its own join', async () => {
+    const { slack, app, web, alice } = await withBolt('http');
+    const joined: string[] = [];
+    app.event('member_joined_channel', async ({ event }) => void joined.push(event.channel));
+    const secret = slack.addChannel('secret', { private: true, botIsMember: false });
+    const open = slack.addChannel('open', { botIsMember: false });
+    await expect(web.conversations.join({ channel: secret.id })).rejects.toThrow('channel_not_found');
+    await alice.inviteBot(secret);
+    await web.conversations.join({ channel: open.id });
+    await expect.poll(() => joined, { timeout: 10_000 }).toEqual([secret.id, open.id]);
+  });
+
+  it('allows a response URL five uses, and signs forgeries wrongly', async () => {
+    const { slack, app, ops, alice } = await withBolt('http');
+    app.command('/runbook', async ({ ack, respond }) => {
+      await Promise.allSettled(Array.from({ length: 6 }, () => respond('x')));
+      await ack();
+    });
+    expect((await alice.command('/runbook', ops, { signingSecret: 'wrong' })).status).toBe(401);
+    await alice.command('/runbook', ops);
+    expect(alice.ephemerals()).toHaveLength(5);
+    expect(slack.violations).toEqual([expect.stringContaining('used_url')]);
+  });
+
+  it('hangs or is down until it recovers', async () => {
+    const { slack, web, alice } = await setUp();
+    const post = () => web.chat.postMessage({ channel: alice.id, text: 'x' });
+    slack.failNext('chat.postMessage', 'hang');
+    const hanging = post().catch(() => 'dropped');
+    await expect.poll(() => slack.calls(), { timeout: 10_000 }).toHaveLength(1);
+    slack.outage();
+    await expect(post()).rejects.toThrow('503');
+    slack.recover();
+    await post();
+    expect([await hanging, alice.dms().length]).toEqual(['dropped', 1]);
+  });
+
   it('keeps metadata and files', async () => {
     const { slack, web, ops } = await setUp();
     const metadata = { event_type: 'run_card', event_payload: { run: 1 } };

@@ -99,7 +99,10 @@ export function chatMethods(workspace: Workspace) {
 /** Shows a command's ack or a post to a `response_url`. After a press it replaces the message unless told not to. */
 export function respond(workspace: Workspace, to: Omit<ResponseUrl, 'at' | 'uses'>, body: any): void {
   const { source, channel, user } = to;
-  if (source && body.delete_original) return workspace.remove(source);
+  if (source && body.delete_original) {
+    workspace.remove(source);
+    return;
+  }
   const content = contentOf(workspace, body);
   if (source && body.replace_original !== false) {
     const original = workspace.find(channel, source.ts);

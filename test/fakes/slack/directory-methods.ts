@@ -75,6 +75,7 @@ export function directoryMethods(workspace: Workspace) {
     'conversations.join'(args: any) {
       const channel = writableChannel(workspace, args.channel, { membersOnly: false });
       if (channel.private || channel.user) throw new SlackError('method_not_supported_for_channel_type');
+      if (!channel.botIsMember) workspace.announceJoin(channel);
       channel.botIsMember = true;
       return { channel: describeChannel(channel) };
     },

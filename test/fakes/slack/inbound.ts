@@ -2,7 +2,8 @@ import { createHmac, randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { Server } from 'node:http';
 import { WebSocketServer } from 'ws';
-import { APP, BOT, SECRETS, TEAM, type Workspace } from './workspace.ts';
+import { scopeFamily } from './directory-methods.ts';
+import { APP, BOT, type Channel, SECRETS, TEAM, type Workspace } from './workspace.ts';
 
 type Kind = 'slash_commands' | 'interactive' | 'events_api';
 /** The app's answer to one delivery. `status` is 0 if none came. `ms` is real time. */
@@ -28,6 +29,7 @@ export function createInbound(workspace: Workspace, server: Server) {
     socket.send(JSON.stringify({ type: 'hello', num_connections: sockets.clients.size }));
   });
   const open = () => [...sockets.clients].filter((socket) => socket.readyState === socket.OPEN);
+  const isListening = () => Boolean(requestUrl) || open().length > 0;
 
   async function bySocket(type: Kind, payload: any, retry: number) {
     const envelope_id = randomUUID();
@@ -62,8 +64,7 @@ export function createInbound(workspace: Workspace, server: Server) {
   }
 
   async function deliver(kind: Kind, payload: any, retry = 0, forgery?: Forgery): Promise<Ack> {
-    if (!requestUrl && open().length === 0)
-      throw new Error('No app is listening: call deliverTo or open a socket.');
+    if (!isListening()) throw new Error('No app is listening: call deliverTo or open a socket.');
     const started = performance.now();
     const answer = await (open().length > 0
       ? bySocket(kind, payload, retry)
@@ -78,22 +79,38 @@ export function createInbound(workspace: Workspace, server: Server) {
     return ack;
   }
 
+  /** Sends an event, unless the app lacks the scope to hear of it. */
+  async function emit(scope: string | null, event: object): Promise<Ack | undefined> {
+    if (scope && !workspace.scopes.includes(scope)) return undefined;
+    return deliver('events_api', {
+      type: 'event_callback',
+      team_id: TEAM,
+      context_team_id: TEAM,
+      api_app_id: APP,
+      event_id: workspace.nextId('Ev'),
+      event_time: Math.floor(workspace.clock() / 1000),
+      authorizations: [{ team_id: TEAM, user_id: BOT.userId, is_bot: true, is_enterprise_install: false }],
+      event: { event_ts: workspace.nextTs(), ...event },
+    });
+  }
+
+  function botJoined(channel: Channel, inviter?: string) {
+    const event = {
+      type: 'member_joined_channel',
+      user: BOT.userId,
+      channel: channel.id,
+      team: TEAM,
+      inviter,
+    };
+    return emit(`${scopeFamily(channel)}:read`, event);
+  }
+  // The bot hears of its own conversations.join too.
+  workspace.announceJoin = (channel) => isListening() && botJoined(channel);
+
   return {
     deliver,
-    /** Sends an event, unless the app lacks the scope to hear of it. */
-    async emit(scope: string | null, event: object): Promise<Ack | undefined> {
-      if (scope && !workspace.scopes.includes(scope)) return undefined;
-      return deliver('events_api', {
-        type: 'event_callback',
-        team_id: TEAM,
-        context_team_id: TEAM,
-        api_app_id: APP,
-        event_id: workspace.nextId('Ev'),
-        event_time: Math.floor(workspace.clock() / 1000),
-        authorizations: [{ team_id: TEAM, user_id: BOT.userId, is_bot: true, is_enterprise_install: false }],
-        event: { event_ts: workspace.nextTs(), ...event },
-      });
-    },
+    emit,
+    botJoined,
     controls: {
       /** Every delivery so far, with how long its acknowledgement took. */
       acks,

@@ -1,5 +1,4 @@
 import { respond } from './chat-methods.ts';
-import { scopeFamily } from './directory-methods.ts';
 import type { Forgery, Inbound } from './inbound.ts';
 import { interactions, newResponseUrl, newTrigger } from './interactions.ts';
 import {
@@ -86,8 +85,7 @@ export function createPerson(workspace: Workspace, inbound: Inbound, user: User)
       inbound.emit(null, { type: 'app_home_opened', user: user.id, channel: dmChannel.id, tab: 'home' }),
     inviteBot(channel: Channel) {
       channel.botIsMember = true;
-      const event = { type: 'member_joined_channel', user: BOT.userId, channel: channel.id, team: TEAM };
-      return inbound.emit(`${scopeFamily(channel)}:read`, { ...event, inviter: user.id });
+      return inbound.botJoined(channel, user.id);
     },
     /** What only this person sees: ephemeral messages, `response_url` posts and the bodies of acks. */
     ephemerals: () => structuredClone(workspace.messages.filter((message) => message.onlyFor === user.id)),

@@ -88,6 +88,7 @@ export function createWorkspace(clock: Clock, scopes: string[]) {
     clock,
     scopes,
     url: '',
+    announceJoin: (_channel: Channel): unknown => undefined,
     violations: [] as string[],
     channels,
     messages,
