@@ -1,7 +1,7 @@
 import { shorten } from '../../text/shorten.ts';
 
 /** What the SDK adds to an error. All of it may be missing. */
-interface SdkError extends Error {
+export interface SdkError extends Error {
   code?: string;
   syscall?: string;
   $metadata?: { httpStatusCode?: number };
@@ -11,7 +11,7 @@ interface SdkError extends Error {
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const { name, message, code }: SdkError = error;
-  const parts = [code ?? (name === 'Error' ? '' : name), message.replace(/\s+/g, ' ').trim()];
+  const parts = [name === 'Error' ? code : name, message.replace(/\s+/g, ' ').trim()];
   return shorten(parts.filter(Boolean).join(': '), 1000);
 }
 

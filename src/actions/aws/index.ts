@@ -36,10 +36,15 @@ export function createAwsAction({
     if (task.rehearsal) return { kind: 'rehearsed' };
     const { service, action } = request.operation;
 
+    let deadline = deadlineOf(step);
     let client: AwsClient;
     try {
-      client = await unlessAborted(clients.client(service, connection, request.region), signal);
-      await admit(await unlessAborted(clients.account(connection), signal), task.isPoll, signal);
+      const inTime = AbortSignal.any([signal, deadline]);
+      client = await unlessAborted(clients.client(service, connection, request.region), inTime);
+      const account = await unlessAborted(clients.account(connection), inTime);
+      await admit(account, task.isPoll, task.isPoll ? signal : inTime);
+      // A poll's time in line is not held against it.
+      if (task.isPoll) deadline = deadlineOf(step);
     } catch (error) {
       if (signal.aborted) return STOPPED;
       const reason =
@@ -49,7 +54,7 @@ export function createAwsAction({
 
     // Signing in takes time, in which another process may have taken the run over. This rejects if one has.
     if (mustNotRepeat) await keep({ sending: action });
-    const sent = await send(client, request, task, signal);
+    const sent = await send(client, request, task, { cancel: signal, deadline });
     if (sent.kind !== 'answered') return sent;
 
     const { response, truncated } = sent;
@@ -58,4 +63,8 @@ export function createAwsAction({
     const error = typeof cause === 'string' ? msg('aws.functionFailed', { cause }) : undefined;
     return outcomeWithExtracts({ response, truncated }, step.extract, response, error);
   };
+}
+
+function deadlineOf({ timeout }: StepOf<'aws'>): AbortSignal {
+  return AbortSignal.timeout(Math.ceil(timeout * 1000));
 }

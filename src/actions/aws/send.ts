@@ -13,7 +13,7 @@ import type { Input } from './input.ts';
 import { readPages } from './pages.ts';
 import { readReply } from './reply.ts';
 
-export type Sent = { kind: 'answered'; response: JsonObject; truncated: boolean } | Outcome;
+type Sent = { kind: 'answered'; response: JsonObject; truncated: boolean } | Outcome;
 
 export function isSafeToRepeat(step: StepOf<'aws'>): boolean {
   return step.idempotent || isReadOnlyAction(step.action);
@@ -24,11 +24,10 @@ export async function send(
   client: AwsClient,
   request: AwsRequest,
   { step, key }: Task<StepOf<'aws'>>,
-  cancel: AbortSignal,
+  { cancel, deadline }: { cancel: AbortSignal; deadline: AbortSignal },
 ): Promise<Sent> {
   const { operation } = request;
   const { action } = operation;
-  const deadline = AbortSignal.timeout(Math.ceil(step.timeout * 1000));
   const signal = AbortSignal.any([cancel, deadline]);
   let progress: 'unsent' | 'sent' | 'answered' = 'unsent';
 

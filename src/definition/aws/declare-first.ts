@@ -2,6 +2,9 @@ import { isJsonObject } from '../../core/json.ts';
 import type { Params, Rule } from './always-denied.ts';
 import { type ActionName, anyOf } from './services.ts';
 
+const ACCOUNT = /^(organizations|account|ssoadmin|identitystore)$/;
+const BILLING = /^(billing|bcm|cost)|^(budgets|ce|cur|freetier|invoicing|savingsplans|taxsettings)$/;
+
 const resizes = anyOf({
   'application-autoscaling': 'RegisterScalableTarget PutScheduledAction',
   autoscaling: 'SetDesiredCapacity UpdateAutoScalingGroup *PutScheduledUpdateGroupAction',
@@ -81,10 +84,10 @@ export const DECLARE_FIRST: readonly Rule[] = [
   { reason: 'aws.guardedAccess', applies: changesAccess },
 ];
 
-export const isAccountOrBilling = (action: ActionName): boolean =>
-  /^(organizations|account|ssoadmin|identitystore|billing.*|bcm.*|budgets|ce|cur|cost.*|freetier|invoicing|savingsplans|taxsettings|awsportal)$/.test(
-    action.service,
-  );
+/** These would need declaring too, but none of them is shipped. */
+export function isAccountOrBilling({ service }: ActionName): boolean {
+  return ACCOUNT.test(service) || BILLING.test(service);
+}
 
 function hasZeroCapacity(params: object): boolean {
   return Object.entries(params).some(([name, value]) =>

@@ -26,7 +26,7 @@ export function runnerOn(clients: AwsClients, budget: AwsBudget = { take: async 
   return async (fields: object, given: Circumstances = {}): Promise<any> => {
     const task = {
       step: stepOf(fields),
-      scope: {},
+      scope: { names: {}, now: 0 },
       key: 'run-1',
       sentAt: 0,
       rehearsal: false,

@@ -31,6 +31,10 @@ describe('a request goes out once', () => {
       ['an idempotent change has failed', { ...reboot, idempotent: true }, 'failed'],
       ['a read has failed', look, 'failed'],
     ])('%s', async (_, step, kind) => {
+      t.aws.on(step.action, {});
+      // Loading the SDK must not use up the short timeout.
+      await t.run(step);
+      t.aws.reset();
       t.aws.on(step.action, answer);
       const outcome = await t.run({ ...step, timeout });
       expect(outcome.kind).toBe(kind);
@@ -131,6 +135,15 @@ describe('credentials', () => {
     t.aws.reset();
     t.aws.on(reboot.action, {});
     expect((await t.run(reboot, { connection: role })).kind).toBe('completed');
+  });
+
+  test("signing in counts toward the step's timeout", async () => {
+    t.aws.on('sts:AssumeRole', never);
+    const outcome = await t.run({ ...reboot, timeout: 1 }, { connection: role });
+    expect(outcome).toMatchObject({
+      kind: 'failed',
+      text: expect.stringMatching(/was not sent \(TimeoutError/),
+    });
   });
 
   test('having none is said plainly', async () => {

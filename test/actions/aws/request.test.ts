@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { awsSchemaProblems } from '../../../src/actions/aws/check.ts';
 import { translate } from '../../../src/text/translate.ts';
+import { startFakeAws } from '../../fakes/aws/index.ts';
 import { stepOf, useFakeAws } from './harness.ts';
 
 const t = useFakeAws();
@@ -9,7 +10,7 @@ describe('what is sent', () => {
   test('templates are rendered, keep their types, and may choose the region', async () => {
     t.aws.on('rds:RebootDBInstance', {});
     const params = { DBInstanceIdentifier: 'db-{{ inputs.name }}', ForceFailover: '{{ inputs.force }}' };
-    const scope = { inputs: { name: 'a&b={{ 1 }}', force: true, region: 'us-east-2' } };
+    const scope = { names: { inputs: { name: 'a&b={{ 1 }}', force: true, region: 'us-east-2' } }, now: 0 };
     await t.run(
       { action: 'RDS:reboot_db_instance', params, region: '{{ inputs.region }}' },
       { task: { scope } },
@@ -42,12 +43,13 @@ describe('what is sent', () => {
   });
 
   test('a queue URL does not choose the host', async () => {
+    const other = await startFakeAws();
     t.aws.on('sqs:GetQueueAttributes', {});
-    const params = { QueueUrl: 'http://localhost/111111111111/jobs' };
+    const params = { QueueUrl: `${other.url}/111111111111/jobs` };
     await t.run({ action: 'sqs:GetQueueAttributes', params });
     expect(t.aws.inputsOf('sqs:GetQueueAttributes')).toEqual([params]);
-    const client: any = await t.clients.client('sqs', { region: 'eu-west-1' } as any);
-    expect(client.config.useQueueUrlAsEndpoint).toBe(false);
+    expect(other.calls).toEqual([]);
+    await other.close();
   });
 
   test('a task that is taken up after a crash carries the same idempotency token', async () => {
