@@ -39,6 +39,8 @@ function inStatement(node: Statement | null, bound: Bound): Reference[] {
         ...inStatement(node.body, bound),
         ...inStatement(node.else_, bound),
       ];
+    case 'SetAttribute':
+      return [node.owner, node.value].flatMap((operand) => inExpression(operand, bound));
     case 'For': {
       const names = namesOf(node.target);
       return [

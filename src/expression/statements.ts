@@ -2,9 +2,9 @@ import { charge, chargeResult, chargeText, joinWithin } from './budget.ts';
 import { fail } from './error.ts';
 import { type Frame, interpret, type Scope } from './interpret.ts';
 import { splitAtPlaceholders } from './placeholders.ts';
-import { isTrue, itemsOf } from './python/collections.ts';
+import { isTrue, itemsOf, put } from './python/collections.ts';
 import { str } from './python/print.ts';
-import { Loop, type Value } from './python/values.ts';
+import { Loop, Namespace, type Value, wrongType } from './python/values.ts';
 import type { For, Print, Statement, Target } from './syntax/tree.ts';
 
 /** A piece of a rendered template, so that a caller can encode the values for where they go. */
@@ -42,6 +42,12 @@ export function execute(node: Statement, frame: Frame, parts: Part[]): void {
     case 'Set':
       assign(node.target, interpret(node.value, frame), frame);
       break;
+    case 'SetAttribute': {
+      const owner = interpret(node.owner, frame);
+      if (!(owner instanceof Namespace)) wrongType(owner, 'namespace');
+      put(owner.attributes, node.attribute, interpret(node.value, frame));
+      break;
+    }
     case 'Capture': {
       const captured: Part[] = [];
       execute(node.body, inside(frame), captured);

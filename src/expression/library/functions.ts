@@ -2,7 +2,7 @@ import { charge } from '../budget.ts';
 import { fail } from '../error.ts';
 import { dictOf, entriesOf, itemsOf } from '../python/collections.ts';
 import { asInt, asNumber, int } from '../python/numbers.ts';
-import { type Entry, isDict, Sequence, type Value } from '../python/values.ts';
+import { type Dict, type Entry, isDict, Namespace, Sequence, type Value } from '../python/values.ts';
 import { type Arguments, type Builtins, badArguments, define, variadic } from './builtin.ts';
 import { isoText } from './time.ts';
 
@@ -13,11 +13,14 @@ const MAX_RANGE = 100_000;
 export const FUNCTIONS: Builtins = {
   now: define('', (now) => isoText(asNumber(now))),
   range: variadic((_, args) => range(args)),
-  dict: variadic((_, { positional: [source = [], ...extra], named }) => {
-    if (extra.length > 0) badArguments('dict', 'pairs?, name=value');
-    return dictOf([...(isDict(source) ? entriesOf(source) : itemsOf(source).map(pairOf)), ...named]);
-  }),
+  dict: variadic((_, args) => dictFrom('dict', args)),
+  namespace: variadic((_, args) => new Namespace(dictFrom('namespace', args))),
 };
+
+function dictFrom(name: string, { positional: [source = [], ...extra], named }: Arguments): Dict {
+  if (extra.length > 0) badArguments(name, 'pairs?, name=value');
+  return dictOf([...(isDict(source) ? entriesOf(source) : itemsOf(source).map(pairOf)), ...named]);
+}
 
 export function pairOf(value: Value): Entry {
   const items = itemsOf(value);

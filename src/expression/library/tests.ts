@@ -10,6 +10,7 @@ import {
   isNumber,
   isText,
   Markup,
+  Namespace,
   Undefined,
   type Value,
 } from '../python/values.ts';
@@ -30,7 +31,7 @@ export const TESTS: Builtins = {
   string: test(isText),
   mapping: test(isDict),
   sequence: test((value) => isDict(value) || indexable(value) !== undefined),
-  iterable: test((value) => value !== null && !isNumber(value)),
+  iterable: test((value) => value !== null && !isNumber(value) && !(value instanceof Namespace)),
   escaped: test((value) => value instanceof Markup),
   lower: test((value) => isLower(str(value))),
   upper: test((value) => isUpper(str(value))),

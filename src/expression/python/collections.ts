@@ -13,7 +13,6 @@ import {
   isNumber,
   isText,
   isTuple,
-  Loop,
   Markup,
   NO_ELSE,
   Sequence,
@@ -34,12 +33,14 @@ export function hashOf(key: Value): string {
 
 export function dictOf(entries: readonly Entry[]): Dict {
   const dict = new Dict();
-  for (const [key, value] of entries) {
-    const hash = hashOf(key);
-    const earlier = dict.byHash.get(hash);
-    dict.byHash.set(hash, [earlier ? earlier[0] : key, value]);
-  }
+  for (const [key, value] of entries) put(dict, key, value);
   return dict;
+}
+
+export function put(dict: Dict, key: Value, value: Value): void {
+  const hash = hashOf(key);
+  const earlier = dict.byHash.get(hash);
+  dict.byHash.set(hash, [earlier ? earlier[0] : key, value]);
 }
 
 export function entriesOf(dict: Value): readonly Entry[] {
@@ -87,7 +88,7 @@ export function isTrue(value: Value): boolean {
   if (typeof value !== 'object' || value === null) return Boolean(value);
   if (value === NO_ELSE) return false;
   if (isNumber(value)) return asNumber(value) !== 0;
-  return value instanceof Loop || lengthOf(defined(value)) > 0;
+  return lengthOf(defined(value)) > 0;
 }
 
 /** The items of what can be reached by position. */

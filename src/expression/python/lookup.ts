@@ -5,7 +5,18 @@ import { shorten } from '../../text/shorten.ts';
 import { entriesOf, indexable, textLike, valueAt } from './collections.ts';
 import { asInt } from './numbers.ts';
 import { repr } from './print.ts';
-import { asText, defined, isDict, isFloat, isNumber, isText, Loop, Sequence, type Value } from './values.ts';
+import {
+  asText,
+  defined,
+  isDict,
+  isFloat,
+  isNumber,
+  isText,
+  Loop,
+  Namespace,
+  Sequence,
+  type Value,
+} from './values.ts';
 
 const MAX_NAME_LENGTH = 100;
 
@@ -26,6 +37,7 @@ const LOOP_FIELDS: Record<string, (loop: Loop) => Value | undefined> = {
 /** `owner.key` and `owner[key]`. This is the only way into a value, and it reaches nothing but data. */
 export function lookUp(owner: Value, key: Value): Value | undefined {
   if (isDict(owner)) return valueAt(owner, key);
+  if (owner instanceof Namespace) return valueAt(owner.attributes, key);
   defined(owner);
   if (isText(key)) {
     if (owner instanceof Loop) return own(LOOP_FIELDS, asText(key))?.(owner);

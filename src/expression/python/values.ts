@@ -15,6 +15,7 @@ export type Value =
   | Sequence
   | Dict
   | Loop
+  | Namespace
   | Undefined;
 
 /** `2.0`. A bare number is an int when it is whole, and a float when it is not. */
@@ -68,6 +69,15 @@ export class Loop {
   constructor(items: readonly Value[], index: number) {
     this.items = items;
     this.index = index;
+  }
+}
+
+/** What `namespace()` makes: the one value that can change, so that a loop can leave something behind. */
+export class Namespace {
+  readonly attributes: Dict;
+
+  constructor(attributes: Dict) {
+    this.attributes = attributes;
   }
 }
 
@@ -131,6 +141,7 @@ export function typeName(value: Value): string {
   if (isText(value)) return 'str';
   if (value instanceof Sequence) return value.kind;
   if (value instanceof Loop) return 'loop';
+  if (value instanceof Namespace) return 'namespace';
   return isList(value) ? 'list' : 'dict';
 }
 

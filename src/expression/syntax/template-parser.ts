@@ -52,14 +52,21 @@ export class TemplateParser extends ExpressionParser {
 
   #parseSet(): Statement {
     const target = this.#parseTarget();
-    if (this.accept('=')) {
-      const value = this.parseTuple();
-      this.require('%}');
-      return { typename: 'Set', target, value };
+    if (typeof target === 'string' && this.accept('.')) {
+      const owner: Expression = { typename: 'Symbol', value: target };
+      return { typename: 'SetAttribute', owner, attribute: this.readName(), value: this.#parseAssigned() };
     }
+    if (this.at('=')) return { typename: 'Set', target, value: this.#parseAssigned() };
     const body = this.#parseBody('endset');
     this.advanceAfterBlockEnd();
     return { typename: 'Capture', target, body };
+  }
+
+  #parseAssigned(): Expression {
+    this.require('=');
+    const value = this.parseTuple();
+    this.require('%}');
+    return value;
   }
 
   #parseBody(...endTags: string[]): Body {

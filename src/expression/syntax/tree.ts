@@ -75,6 +75,7 @@ export type Statement =
   | { typename: 'Output'; children: [Print | { typename: 'TemplateData'; value: string }] }
   | { typename: 'If'; cond: Expression; body: Body; else_: Statement | null }
   | { typename: 'Set'; target: Target; value: Expression }
+  | { typename: 'SetAttribute'; owner: Expression; attribute: string; value: Expression }
   | { typename: 'Capture'; target: Target; body: Body }
   | For
   | Body;
