@@ -1,4 +1,4 @@
-import { Parser } from 'nunjucks/src/parser.js';
+import nunjucks from 'nunjucks/src/parser.js';
 import { shorten } from '../../text/shorten.ts';
 import { MAX_SYNTAX_DEPTH } from '../budget.ts';
 import { fail } from '../error.ts';
@@ -6,7 +6,7 @@ import type { Tokens } from './tokens.ts';
 import type { Body, Expression, Statement } from './tree.ts';
 
 /** nunjucks' parser with our errors, a limit on nesting, and a few ways to read tokens. */
-export class BaseParser extends Parser<Tokens, Expression, Statement, Body> {
+export class BaseParser extends nunjucks.Parser<Tokens, Expression, Statement, Body> {
   #depth = 0;
 
   override fail(): never {

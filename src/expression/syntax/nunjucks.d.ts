@@ -18,13 +18,14 @@ declare module 'nunjucks/src/lexer.js' {
     forwardN(count: number): void;
   }
 
-  export function lex(source: string): Tokenizer;
+  const lexer: { lex(source: string): Tokenizer };
+  export default lexer;
 }
 
 declare module 'nunjucks/src/parser.js' {
   import type { Token } from 'nunjucks/src/lexer.js';
 
-  export class Parser<Tokens, Expression, Statement, Body> {
+  class Parser<Tokens, Expression, Statement, Body> {
     constructor(tokens: Tokens);
     tokens: Tokens;
     breakOnBlocks: string[] | null;
@@ -50,4 +51,7 @@ declare module 'nunjucks/src/parser.js' {
     parsePostfix(target: Expression): Expression;
     parseFilter(target: Expression): Expression;
   }
+
+  const parser: { Parser: typeof Parser };
+  export default parser;
 }

@@ -1,5 +1,5 @@
 /// <reference path="./nunjucks.d.ts" />
-import { lex, type Token, type Tokenizer } from 'nunjucks/src/lexer.js';
+import lexer, { type Token, type Tokenizer } from 'nunjucks/src/lexer.js';
 import { fail } from '../error.ts';
 import { SPACE, strip } from '../python/text.ts';
 
@@ -31,7 +31,7 @@ export class Tokens {
 
   constructor(source: string, inCode: boolean) {
     this.source = source;
-    this.#inner = lex(source);
+    this.#inner = lexer.lex(source);
     this.#inner.in_code = inCode;
     this.tags = this.#inner.tags;
   }
