@@ -1,11 +1,11 @@
 import type { Json } from '../core/json.ts';
-import type { Connection } from '../definition/schema/connection.ts';
-import type { ActionStep } from '../definition/schema/steps.ts';
+import type { AwsConnection, Connection, HttpConnection } from '../definition/schema/connection.ts';
+import type { ActionStep, StepOf } from '../definition/schema/steps.ts';
 import type { Outcome, Task } from '../engine/task.ts';
 
 export interface ActionContext<Kind extends Connection | undefined> {
   connection: Kind;
-  /** Fires on a cancel, and may have fired already when a task is resumed. */
+  /** Fires on a cancel, perhaps before a resumed task begins; or with the reason `handover`, to leave the work running. */
   signal: AbortSignal;
   /** Stores a receipt durably. Rejects if this process no longer owns the task: send nothing more then. */
   keep(receipt: Json): Promise<void>;
@@ -19,3 +19,9 @@ export type Action<Step extends ActionStep, Kind extends Connection | undefined>
   task: Task<Step>,
   context: ActionContext<Kind>,
 ) => Promise<Outcome>;
+
+export interface Actions {
+  http: Action<StepOf<'http'>, HttpConnection | undefined>;
+  ssm: Action<StepOf<'command' | 'script'>, AwsConnection>;
+  aws: Action<StepOf<'aws'>, AwsConnection>;
+}

@@ -34,7 +34,8 @@ export const LIMITS = {
   childRuns: 200,
   declaredActions: 16,
   declaredServices: 12,
-  /** Of one step's output, one `set`, one list of items or one message. */
+  messageLength: 10_000,
+  /** Of one step's output, one `set` or one list of items. */
   valueBytes: 2 * 1024 * 1024,
   /** Of all the outputs and variables that a run holds at one time. */
   liveBytes: 8 * 1024 * 1024,

@@ -1,0 +1,108 @@
+import type { Step } from '../definition/schema/steps.ts';
+import { referencesOf, sourcesOf } from '../definition/sources.ts';
+import { callsSoFar, callsUnder } from './call-budget.ts';
+import type { ChildReport } from './events.ts';
+import { unpassedGates } from './gates.ts';
+import type { Parentage, RunHeader } from './header.ts';
+import { withLock } from './lock.ts';
+import {
+  cleanupFollows,
+  definitionOf,
+  mainSteps,
+  mayWaitForPeople,
+  namesOf,
+  type PinnedRun,
+  placeOf,
+} from './plan.ts';
+import { type ChildLink, isFinal, stateOf } from './run-state.ts';
+import { startingNames, type Viewpoint } from './scope.ts';
+import type { StepState } from './step-state.ts';
+import { finishedPart } from './steps/parallel.ts';
+
+/** The header of the run that a link asks for. Throws if its lock's key can't be rendered. */
+export function childHeader(view: Viewpoint, link: ChildLink, number: number): RunHeader {
+  const { header } = view.run;
+  const { id, kind, runbook } = link;
+  const waitingStep = kind === 'async' ? undefined : link.step;
+  const callers = header.parent?.callers ?? [];
+  const heldLocks = [...(header.parent?.locks ?? []), ...(header.lock ? [header.lock.key] : [])];
+  const parent: Parentage = {
+    id: header.id,
+    kind,
+    callers: kind === 'branch' ? callers : [...callers, header.runbook],
+    callsBefore: callsSoFar(view.run),
+    locks: waitingStep ? heldLocks : [],
+    neverPauses: kind === 'branch' || (waitingStep !== undefined && !mayWaitForPeople(view, waitingStep)),
+    ancestorCleansUp: waitingStep !== undefined && cleanupFollows(view, waitingStep),
+    looselyApproved: view.run.looselyApproved,
+    cancelled: link.cancel !== undefined,
+    branch: branchOf(view, link),
+  };
+  const child: RunHeader = {
+    ...header,
+    id,
+    number,
+    runbook,
+    inputs: link.inputs ?? header.inputs,
+    startedAt: view.now,
+    unattended: true,
+    thread: kind === 'async' ? { id, number, runbook } : header.thread,
+    lock: undefined,
+    parent,
+  };
+  return kind === 'branch' || parent.cancelled ? child : withLock(child, definitionOf(view, runbook), view);
+}
+
+/** What a finished child tells the parent that waits for it. */
+export function reportOf(child: PinnedRun): ChildReport | undefined {
+  const { run } = child;
+  if (!isFinal(run.status)) return undefined;
+  const steps = mainSteps(child);
+  const states = [...run.steps.values()];
+  const isBranch = run.header.parent?.kind === 'branch';
+  const completed = run.status === 'completed';
+  const inDoubt =
+    !completed && states.some(({ status, cause }) => status === 'failed' && cause === 'unknown');
+  const aftermath = states.find((state) => state.aftermath)?.aftermath;
+  return {
+    status: run.status,
+    number: run.header.number,
+    error: run.ending?.error,
+    // A callee that was cut off in mid-request must not be run again by its caller's loop or `on_failure`.
+    cause:
+      run.ending?.cause === 'unreachable'
+        ? 'unreachable'
+        : inDoubt || (aftermath && !isBranch)
+          ? 'unknown'
+          : undefined,
+    calls: callsUnder(run),
+    ctx: completed && !isBranch ? run.ctx : undefined,
+    steps: isBranch ? namesOf(steps).map((name) => [name, stateOf(run, name)]) : undefined,
+    gates: completed ? [] : unpassedGates(child, steps),
+    aftermath,
+    looselyApproved: run.looselyApproved,
+  };
+}
+
+function branchOf(view: Viewpoint, { step: name, branch: index }: ChildLink): Parentage['branch'] {
+  if (name === undefined || index === undefined) return undefined;
+  const { step } = placeOf(view, name);
+  const own = (step.type === 'parallel' && step.branches[index]?.steps) || [];
+  const [ownNames, finished, isUsed] = [namesOf(own), namesOf(finishedPart(view, own)), usedBy(view, own)];
+
+  // Outputs can be large, so a branch gets only those that it reads.
+  const steps = [...view.run.steps].flatMap(([other, state]): [string, StepState][] => {
+    if (ownNames.includes(other)) return finished.includes(other) ? [[other, state]] : [];
+    return isUsed(other) ? [[other, state]] : [];
+  });
+  return { step: name, index, steps, ctx: view.run.ctx, run: startingNames(view.run.header, view).run };
+}
+
+function usedBy(pinned: PinnedRun, steps: readonly Step[]): (name: string) => boolean {
+  const polled = steps.flatMap((step) =>
+    step.type === 'wait_until' ? [placeOf(pinned, step.poll).step] : [],
+  );
+  const paths = [...steps, ...polled].flatMap(sourcesOf).flatMap(referencesOf);
+  const names = paths.filter(({ path }) => path[0] === 'steps').map(({ path }) => path[1]);
+  return (name) => names.includes(name) || names.includes(undefined);
+}

@@ -1,0 +1,77 @@
+import { isJsonObject, type Json, mapValues } from '../core/json.ts';
+import type { Step, StepOf } from '../definition/schema/steps.ts';
+import { scriptOf } from '../definition/sources.ts';
+import {
+  ExpressionError,
+  fillPlaceholders,
+  renderKnown,
+  renderValue,
+  type Scope,
+} from '../expression/index.ts';
+import { shorten } from '../text/shorten.ts';
+import type { Preview } from './step-state.ts';
+
+const TARGET_LENGTH = 500;
+const DETAIL_LENGTH = 2000;
+
+/** What a step will send. What is not known yet stays as written, and secrets are never known here. */
+export function previewOf(step: Step, scope: Scope): Preview {
+  const { target, detail } = describe(step, scope);
+  return {
+    connection: 'connection' in step && step.connection ? renderKnown(step.connection, scope) : undefined,
+    target: target ? shorten(target, TARGET_LENGTH) : undefined,
+    detail: detail ? shorten(detail, DETAIL_LENGTH) : undefined,
+  };
+}
+
+function describe(step: Step, scope: Scope): Preview {
+  const show = (value: Json | undefined): string => (value === undefined ? '' : asText(known(value, scope)));
+  switch (step.type) {
+    case 'command':
+    case 'script':
+      return {
+        target: show(step.instance ?? step.targets?.ids ?? step.targets?.tags),
+        detail: commandText(step, scope),
+      };
+    case 'http': {
+      const query = Object.entries(step.query).map(([name, value]) => `${name}=${show(value)}`);
+      const url = query.length > 0 ? `${show(step.url)}?${query.join('&')}` : show(step.url);
+      return { target: `${step.method} ${url}`, detail: show(step.body) };
+    }
+    case 'aws':
+      return { target: `${step.action} ${show(step.region)}`.trim(), detail: show(step.params) };
+    case 'call':
+      return { target: step.runbook, detail: show(step.inputs) };
+    case 'for_each':
+      return { target: show(step.items) };
+    case 'notify':
+      return { detail: show(step.message) };
+    default:
+      return {};
+  }
+}
+
+function commandText(step: StepOf<'command' | 'script'>, scope: Scope): string {
+  const env = Object.entries(step.env).map(
+    ([name, value]) => `${name}=${JSON.stringify(known(value, scope))}`,
+  );
+  return [...env, fillPlaceholders(scriptOf(step), scope.placeholders ?? {})].join('\n');
+}
+
+function known(value: Json, scope: Scope): Json {
+  if (Array.isArray(value)) return value.map((item) => known(item, scope));
+  if (isJsonObject(value)) return mapValues(value, (item) => known(item, scope));
+  if (typeof value !== 'string') return value;
+  try {
+    return renderValue(value, scope);
+  } catch (error) {
+    if (error instanceof ExpressionError) return renderKnown(value, scope);
+    throw error;
+  }
+}
+
+function asText(value: Json): string {
+  if (typeof value === 'string') return value;
+  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value.join(', ');
+  return isJsonObject(value) && Object.keys(value).length === 0 ? '' : JSON.stringify(value);
+}

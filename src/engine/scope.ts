@@ -1,0 +1,64 @@
+import type { Json, JsonObject } from '../core/json.ts';
+import { placesByName } from '../definition/tree.ts';
+import type { Scope } from '../expression/index.ts';
+import { translate } from '../text/translate.ts';
+import type { RunHeader } from './header.ts';
+import { definitionOf, type PinnedRun, placeOf } from './plan.ts';
+import { stateOf } from './run-state.ts';
+import type { StepState } from './step-state.ts';
+
+export interface Links {
+  urlOf(run: Pick<RunHeader, 'project' | 'id'>): string;
+}
+
+export type Viewpoint = PinnedRun & Links & { now: number };
+
+const valuesByState = new WeakMap<StepState, JsonObject>();
+
+/** The names that a step's expressions can use. `newer` stands in for steps' stored outputs. */
+export function scopeOf(view: Viewpoint, stepName: string, newer?: JsonObject): Scope {
+  const { run, now } = view;
+  const steps: JsonObject = Object.create(null);
+  for (const name of placesByName(definitionOf(view)).keys()) steps[name] = readable(stateOf(run, name));
+  const names = { ...startingNames(run.header, view), steps: Object.assign(steps, newer), ctx: run.ctx };
+
+  const { parent } = placeOf(view, stepName);
+  const loop = parent?.type === 'for_each' ? stateOf(run, parent).loop : undefined;
+  return loop ? inRound({ names, now }, loop.items[loop.round] ?? null, loop.round) : { names, now };
+}
+
+export function inRound({ names, now }: Scope, item: Json, index: number): Scope {
+  const placeholders = { item: typeof item === 'string' ? item : JSON.stringify(item), index: String(index) };
+  return { names: { ...names, item, index }, now, placeholders };
+}
+
+/** What is known before the first step. */
+export function startingNames(
+  header: RunHeader,
+  links: Links,
+): { inputs: Json; trigger: Json; run: JsonObject } {
+  // A branch is a run of its own only to us.
+  const run = header.parent?.branch?.run ?? {
+    id: header.id,
+    number: header.number,
+    url: links.urlOf(header),
+    mode: header.mode,
+    started_by: header.startedBy.id,
+    started_at: new Date(header.startedAt).toISOString(),
+  };
+  return { inputs: header.inputs, trigger: header.trigger, run };
+}
+
+function readable(state: StepState): JsonObject {
+  let value = valuesByState.get(state);
+  if (!value) {
+    // Always English, so that a condition on `error` means the same in every installation.
+    value = {
+      ...state.output,
+      status: state.status,
+      error: state.error ? translate(state.error, 'en') : null,
+    };
+    valuesByState.set(state, value);
+  }
+  return value;
+}

@@ -1,0 +1,126 @@
+import type { Actor } from '../core/actor.ts';
+import type { Json, JsonObject } from '../core/json.ts';
+import type { Inputs } from '../definition/schema/input.ts';
+import type { Message } from '../text/message.ts';
+
+export type StepStatus =
+  | 'pending'
+  | 'running'
+  | 'completed'
+  | 'failed'
+  | 'skipped'
+  | 'awaiting_approval'
+  | 'awaiting_input'
+  | 'waiting_child'
+  | 'cancelled';
+
+/** Why a step failed, where that changes what may follow. `gate`: it leaves an approval unpassed. */
+export type FailureCause = 'rejected' | 'expired' | 'unknown' | 'gate' | 'unreachable';
+
+/** `item`: a person skipped the rest of the round. `ended`: the run or the attempt ended first. */
+export type SkipReason = 'condition' | 'jump' | 'on_failure' | 'person' | 'item' | 'ended';
+
+/** What may be true of a request that was stopped after it was sent. */
+export type Aftermath = 'may_have_taken_effect' | 'may_be_running';
+
+export const ACTIONS = ['approve', 'reject', 'answer', 'retry', 'skip', 'skip_item', 'cancel'] as const;
+export type ActionName = (typeof ACTIONS)[number];
+
+export interface ActRecord {
+  action: Exclude<ActionName, 'cancel'>;
+  by: Actor;
+  comment?: string;
+}
+
+/** An approval step, in this runbook or a called one. */
+export interface Gate {
+  runbook: string;
+  step: string;
+}
+
+/** What a step sends, with the values that are known filled in. */
+export interface Preview {
+  connection?: string;
+  target?: string;
+  detail?: string;
+}
+
+/** What an `approval` or `ask` step put to people. */
+export interface Question {
+  message?: string;
+  fields?: Inputs;
+  escalated: boolean;
+  approvals: { by: string; comment?: string }[];
+}
+
+export interface LoopState {
+  /** From 0. */
+  round: number;
+  items: Json[];
+  results: Json[];
+  /** The variables from before the loop. */
+  outerCtx: JsonObject;
+  /** A round had a failure that clean-up went past. */
+  hadFailure: boolean;
+}
+
+export interface StepResult {
+  status: 'completed' | 'failed' | 'skipped' | 'cancelled';
+  output?: JsonObject;
+  error?: Message;
+  cause?: FailureCause;
+  gates?: Gate[];
+  skipReason?: SkipReason;
+  aftermath?: Aftermath;
+  /** Not run, as this is a test run; the output is its mock. */
+  rehearsed?: boolean;
+  preview?: Preview;
+}
+
+export interface StepState extends Omit<StepResult, 'status'> {
+  status: StepStatus;
+  /** Rises with every start, retry and round, so that a button can name the one that it was made for. */
+  attempt: number;
+  starts: number;
+  automaticRetries: number;
+  manualRetries: number;
+  startedAt?: number;
+  endedAt?: number;
+  /** When its wait, delay or question ends. */
+  wakeAt?: number;
+  /** Between a failed attempt and its automatic retry. */
+  retrying?: boolean;
+  /** It failed, and the run went on regardless. */
+  passed?: boolean;
+  previousOutput?: JsonObject;
+  polls?: number;
+  question?: Question;
+  loop?: LoopState;
+  lastAct?: ActRecord;
+}
+
+export const UNSTARTED: StepState = {
+  status: 'pending',
+  attempt: 0,
+  starts: 0,
+  automaticRetries: 0,
+  manualRetries: 0,
+};
+
+export function hasEnded({ status }: StepState): boolean {
+  return status === 'completed' || status === 'failed' || status === 'skipped' || status === 'cancelled';
+}
+
+/** Whether the run has nothing more to do about this step. */
+export function isBehind(state: StepState): boolean {
+  return hasEnded(state) && (state.status !== 'failed' || state.passed === true);
+}
+
+export function awaitsPerson({ status }: StepState): boolean {
+  return status === 'awaiting_approval' || status === 'awaiting_input';
+}
+
+/** No `on_failure`, loop or caller may absorb or repeat such a failure. */
+export function needsJudgement({ cause }: Pick<StepState, 'cause'>): boolean {
+  return cause === 'unknown' || cause === 'gate' || cause === 'unreachable';
+}

@@ -1,0 +1,61 @@
+import { msg } from '../../text/message.ts';
+import { placeOf } from '../plan.ts';
+import { complete, end, fail, failingOnError } from '../results.ts';
+import { type Request, stateOf } from '../run-state.ts';
+import type { Outcome } from '../task.ts';
+import { emit, type Turn } from '../turn.ts';
+import { judgePoll } from './poll.ts';
+import { actionOf, onlyReads, polls } from './request.ts';
+
+// A request that keeps killing its sender must not go round all the processes for ever.
+const MOST_TAKEOVERS = 5;
+
+export function receiveOutcome(turn: Turn, request: Request, outcome: Outcome): void {
+  const { step } = placeOf(turn, request.step);
+  if (request.stop) {
+    endStopped(
+      turn,
+      request,
+      outcome.kind === 'unknown' || (outcome.kind === 'stopped' && outcome.mayBeRunning),
+    );
+  } else if (outcome.kind === 'rehearsed') {
+    const count = stateOf(turn.run, step).polls;
+    const output = {
+      ...actionOf(turn, step.name).mock,
+      ...step.mock,
+      ...(count !== undefined && { polls: count }),
+    };
+    complete(turn, step, { rehearsed: true, output });
+  } else if (outcome.kind === 'stopped') {
+    fail(turn, step, { error: msg('engine.outcomeUnknown'), cause: 'unknown' });
+  } else if (outcome.kind === 'unknown' || outcome.kind === 'unreachable') {
+    fail(turn, step, { ...outcome, cause: outcome.kind });
+  } else if (polls(step)) {
+    failingOnError(turn, step, () => judgePoll(turn, step, outcome));
+  } else if (outcome.kind === 'completed') {
+    complete(turn, step, { output: outcome.output });
+  } else {
+    fail(turn, step, outcome);
+  }
+}
+
+/** The sender died. A command is found again and a safe request is sent again; nothing else ever is. */
+export function recoverRequest(turn: Turn, request: Request): void {
+  const action = actionOf(turn, request.step);
+  const reattaches = action.type === 'command' || action.type === 'script';
+  const repeats = request.rehearsal || onlyReads(action) || ('idempotent' in action && action.idempotent);
+  const resumes =
+    (reattaches || (repeats && !request.stop)) && request.ticket - request.firstTicket < MOST_TAKEOVERS;
+  if (!resumes) receiveOutcome(turn, request, { kind: 'stopped', mayBeRunning: true });
+  else if (turn.sender !== undefined) emit(turn, { type: 'request_taken_over', sender: turn.sender });
+}
+
+/** Ends the step of a request that the run no longer wants. Whatever it answered is not recorded. */
+export function endStopped(turn: Turn, request: Request, mayBeRunning: boolean): void {
+  const { step } = placeOf(turn, request.step);
+  const isCommand = step.type === 'command' || step.type === 'script';
+  const sent = isCommand && mayBeRunning ? 'may_be_running' : 'may_have_taken_effect';
+  const aftermath = request.rehearsal || step.type === 'wait_until' ? undefined : sent;
+  if (isCommand || step.type === 'http') end(turn, step, { status: 'cancelled', aftermath });
+  else end(turn, step, { status: 'skipped', skipReason: 'ended', aftermath });
+}

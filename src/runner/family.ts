@@ -1,0 +1,102 @@
+import { Refusal } from '../core/refusal.ts';
+import { LIMITS } from '../definition/limits.ts';
+import type { Entry } from '../engine/changes.ts';
+import { childHeader, reportOf } from '../engine/children.ts';
+import type { ChildReport } from '../engine/events.ts';
+import type { PinnedRun } from '../engine/plan.ts';
+import type { ChildLink } from '../engine/run-state.ts';
+import type { Viewpoint } from '../engine/scope.ts';
+import { msg } from '../text/message.ts';
+import { insertRun } from './create.ts';
+import type { Runtime } from './runtime.ts';
+
+type Enrolled = { children: string[]; calls: string[] };
+
+/** Creates and cancels the children that these entries ask for. */
+export async function followChildren(
+  runtime: Runtime,
+  parent: Viewpoint,
+  entries: readonly Entry[],
+): Promise<void> {
+  if (parent.run.children.length === 0) return;
+  const named = entries
+    .flatMap(({ changes }) => changes)
+    .map((change) =>
+      change.type === 'child_requested' ? change.child.id : change.type === 'child_cancelled' && change.id,
+    );
+  const links = parent.run.children.filter(({ id, ended }) => !ended && named.includes(id));
+  if (links.length === 0) return;
+
+  const admitted = await activeOnes(runtime, parent, links);
+  const calls = admitted.filter(({ kind }) => kind !== 'branch');
+  const enrolled = await runtime.store.index.enrol(parent.run.header.root.id, idsOf(admitted), idsOf(calls));
+  await Promise.all(links.map((link) => followChild(runtime, parent, link, enrolled)));
+}
+
+export async function reportToParent(runtime: Runtime, child: PinnedRun): Promise<void> {
+  const { id, parent } = child.run.header;
+  const report = parent && parent.kind !== 'async' ? reportOf(child) : undefined;
+  if (parent && report) await runtime.submit(parent.id, { type: 'child_reported', id, report });
+}
+
+async function followChild(
+  runtime: Runtime,
+  parent: Viewpoint,
+  link: ChildLink,
+  enrolled: Enrolled,
+): Promise<void> {
+  const { index } = runtime.store;
+  const report = (what: ChildReport): Promise<unknown> =>
+    runtime.submit(parent.run.header.id, { type: 'child_reported', id: link.id, report: what });
+  try {
+    await createChild(runtime, parent, link, enrolled);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    await index.refuse(link.id, error.reason);
+  }
+
+  const fate = await index.fate(link.id);
+  if (fate !== 'exists') await report({ status: 'refused', error: fate, calls: 0 });
+  else if (link.kind === 'async') await report({ status: 'started', calls: 0 });
+  else if (link.cancel) {
+    const child = await runtime.submit(link.id, {
+      type: 'parent_cancelled',
+      abandon: link.cancel === 'abandon',
+    });
+    // A child with nothing in flight has reported by then, so that a cancel is answered with "cancelled".
+    await child?.settled;
+  }
+}
+
+async function createChild(
+  runtime: Runtime,
+  parent: Viewpoint,
+  link: ChildLink,
+  enrolled: Enrolled,
+): Promise<void> {
+  if (link.cancel && (await runtime.store.index.fate(link.id))) return;
+  const [children, calls] = [enrolled.children.indexOf(link.id) + 1, enrolled.calls.indexOf(link.id) + 1];
+  if (children === 0) throw new Refusal('conflict', msg('engine.calleeNotActive', { runbook: link.runbook }));
+  if (calls > LIMITS.calledRuns)
+    throw new Refusal('conflict', msg('engine.tooManyCalls', { calls, limit: LIMITS.calledRuns }));
+  if (children > LIMITS.childRuns) {
+    throw new Refusal('conflict', msg('engine.tooManyChildren', { children, limit: LIMITS.childRuns }));
+  }
+  const number = await runtime.store.index.nextNumber(parent.run.header.project);
+  await insertRun(runtime, childHeader(parent, link, number), parent.definitions);
+}
+
+async function activeOnes(
+  { catalog }: Runtime,
+  { run }: PinnedRun,
+  links: ChildLink[],
+): Promise<ChildLink[]> {
+  const active = await Promise.all(
+    links.map(({ kind, runbook }) => kind === 'branch' || catalog.isActive(run.header.project, runbook)),
+  );
+  return links.filter((_, index) => active[index]);
+}
+
+function idsOf(links: readonly ChildLink[]): string[] {
+  return links.map(({ id }) => id);
+}

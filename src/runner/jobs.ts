@@ -1,0 +1,49 @@
+import type { Job } from 'agenda';
+import type { Runtime } from './runtime.ts';
+
+const DAY = 86_400_000;
+const HOUR = 3_600_000;
+const DRIVEN_AT_ONCE = 100;
+
+export function defineJobs(runtime: Runtime): void {
+  const { agenda } = runtime;
+  const recurring = { concurrency: 1, removeOnComplete: false };
+  agenda.define('drive', (job: Job<{ runId: string }>) => driveAndSettle(runtime, job.attrs.data.runId), {
+    concurrency: DRIVEN_AT_ONCE,
+  });
+  agenda.define('sweep', () => sweep(runtime), recurring);
+  agenda.define('retention', () => removeOldRuns(runtime), { ...recurring, lockLifetime: HOUR });
+}
+
+export async function scheduleRecurringJobs({ agenda, timing }: Runtime): Promise<void> {
+  await Promise.all([agenda.every(timing.sweep, 'sweep'), agenda.every(HOUR, 'retention')]);
+}
+
+/** Such a job is never edited or cancelled. Deadlines live in the journal, so a stale one finds nothing to do. */
+export async function scheduleDrive({ agenda, clock }: Runtime, runId: string, at: number): Promise<void> {
+  await agenda.schedule(new Date(Date.now() + Math.max(0, at - clock())), 'drive', { runId });
+}
+
+/** Drives every run whose marker is due: those whose job was lost, or whose process may have died. */
+export async function sweep(runtime: Runtime): Promise<void> {
+  const batch: Promise<void>[] = [];
+  for await (const { _id } of runtime.store.index.due(runtime.clock())) {
+    if (runtime.slots.isClosed()) break;
+    if (!runtime.slots.isQueued(_id)) batch.push(driveAndSettle(runtime, _id));
+    if (batch.length >= DRIVEN_AT_ONCE) await Promise.all(batch.splice(0));
+  }
+  await Promise.all(batch);
+}
+
+export function removeOldRuns({ store, clock, retentionDays }: Runtime): Promise<void> {
+  return store.removeEndedBefore(clock() - retentionDays * DAY);
+}
+
+/** Never rejects: the run stays marked, and the next sweep tries again. */
+export async function driveAndSettle(runtime: Runtime, id: string): Promise<void> {
+  try {
+    await (await runtime.drive(id))?.settled;
+  } catch (error) {
+    runtime.log.error({ err: error, run: id }, 'A run could not be driven');
+  }
+}

@@ -1,0 +1,38 @@
+const BATCHES_IN_FLIGHT = 2;
+const LARGEST_BATCH = 500;
+
+interface Waiting<Item, Result> {
+  item: Item;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Group commit: the calls made in one turn of the event loop, or while earlier batches are under way,
+ * share one round trip and one sync of the disk. There is no timer, so a lone call never waits.
+ */
+export function batched<Item, Result>(
+  flush: (items: Item[]) => Promise<readonly Result[]>,
+): (item: Item) => Promise<Result> {
+  const queue: Waiting<Item, Result>[] = [];
+  let batches = 0;
+
+  async function drain(): Promise<void> {
+    const batch = queue.splice(0, LARGEST_BATCH);
+    try {
+      const results = batch.length > 0 ? await flush(batch.map(({ item }) => item)) : [];
+      for (const [index, result] of results.entries()) batch[index]?.resolve(result);
+    } catch (error) {
+      for (const { reject } of batch) reject(error);
+    }
+    if (queue.length > 0) setImmediate(drain);
+    else batches -= 1;
+  }
+
+  return (item) =>
+    new Promise((resolve, reject) => {
+      if (queue.push({ item, resolve, reject }) > 1 || batches >= BATCHES_IN_FLIGHT) return;
+      batches += 1;
+      setImmediate(drain);
+    });
+}

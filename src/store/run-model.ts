@@ -1,0 +1,78 @@
+import { type Model, Schema } from 'mongoose';
+import type { RunMode } from '../engine/header.ts';
+import type { RunStatus } from '../engine/run-state.ts';
+import type { Database } from './database.ts';
+
+/**
+ * A run's header, its row in lists, and its write-ahead marker. The journal is the truth, and the row
+ * follows it by moments. A document without a `project` is a tombstone, which no list can match.
+ */
+export interface RunDocument {
+  _id: string;
+  project: string;
+  number: number;
+  runbook: string;
+  mode: RunMode;
+  status: RunStatus;
+  startedBy: string;
+  startedAt: number;
+  endedAt?: number;
+  blemished?: boolean;
+  /** Absent on a top-level run. */
+  parentId?: string;
+  /** The run whose card shows this one. */
+  threadId: string;
+  /** JSON text. */
+  header: string;
+  idempotencyKey?: string;
+
+  /** When the sweep must look at the run. It is never absent while anything is owed. */
+  wakeAt?: number;
+  /** The highest entry that anyone has set out to append to a parked run. */
+  expectedSeq: number;
+  /** Everything that follows from the entries up to here has been done. */
+  settledSeq: number;
+
+  /** Held, under a unique index. */
+  lock?: string;
+  /** Asked for, by a run that queues for it. */
+  wantsLock?: string;
+  /** On a top-level run: the ids of the runs called under it, and of all its children, in order of asking. */
+  calls?: string[];
+  children?: string[];
+  /** On the tombstone of a child that could not be started: why, as JSON text. */
+  refusal?: string;
+}
+
+const ids = { type: [String], default: undefined };
+const schema = new Schema<RunDocument>(
+  {
+    _id: String,
+    project: String,
+    number: Number,
+    runbook: String,
+    mode: String,
+    status: String,
+    startedBy: String,
+    startedAt: Number,
+    endedAt: Number,
+    blemished: Boolean,
+    parentId: String,
+    threadId: String,
+    header: String,
+    idempotencyKey: String,
+    wakeAt: Number,
+    expectedSeq: Number,
+    settledSeq: Number,
+    lock: String,
+    wantsLock: String,
+    calls: ids,
+    children: ids,
+    refusal: String,
+  },
+  { collection: 'runs', versionKey: false },
+);
+
+export function runModel({ connection }: Database): Model<RunDocument> {
+  return connection.model('Run', schema);
+}
