@@ -28,6 +28,11 @@ export function chargeText(length: number): void {
   charge(1 + length / CHARACTERS_PER_STEP);
 }
 
+/** At worst, a native search compares much of a long `wanted` at every place of the text. */
+export function chargeSearch(text: string, wanted: string): void {
+  chargeText(text.length + Math.max(text.length - wanted.length, 0) * Math.floor(wanted.length / 32));
+}
+
 export function chargeResult(size: number): void {
   meter.resultSize += size;
   if (meter.resultSize > MAX_RESULT_SIZE) fail('expression.tooLarge', { limit: MAX_RESULT_SIZE });

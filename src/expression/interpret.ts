@@ -9,7 +9,7 @@ import { dictOf, isTrue, slice } from './python/collections.ts';
 import { compare } from './python/compare.ts';
 import { describePath, explainMissing, lookUp } from './python/lookup.ts';
 import { str } from './python/print.ts';
-import { defined, NO_ELSE, tuple, Undefined, type Value } from './python/values.ts';
+import { defined, NO_ELSE, present, tuple, Undefined, type Value } from './python/values.ts';
 import type { Expression, Lookup, Signature } from './syntax/tree.ts';
 
 export interface Scope {
@@ -86,11 +86,6 @@ function compute(node: Expression, frame: Frame): Value {
     case 'Call':
       return invoke(node.name, node.builtin, frame.scope.now, argumentsOf(node.args, frame));
   }
-}
-
-/** A misspelt name fails where it is written, rather than hiding inside a list. */
-function present(value: Value): Value {
-  return value === NO_ELSE ? value : defined(value);
 }
 
 function argumentsOf({ positional, named }: Signature, frame: Frame): Arguments {

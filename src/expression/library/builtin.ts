@@ -2,9 +2,9 @@ import { own } from '../../core/json.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import { shorten } from '../../text/shorten.ts';
-import { charge, chargeText, checkSize } from '../budget.ts';
+import { charge, chargeText, checkSize, nested } from '../budget.ts';
 import { ExpressionError, fail } from '../error.ts';
-import { asText, defined, isList, isText, NO_ELSE, type Value } from '../python/values.ts';
+import { asText, defined, isList, isText, present, type Value } from '../python/values.ts';
 
 export interface Arguments<Argument = Value> {
   positional: readonly Argument[];
@@ -64,12 +64,12 @@ export function invoke(name: string, builtin: Builtin, subject: Value, args: Arg
   charge(4 + args.positional.length + args.named.length);
   checkArguments(name, builtin, args);
   if (!builtin.takesUndefined) {
-    if (subject !== NO_ELSE) defined(subject);
+    present(subject);
     for (const value of args.positional) defined(value);
     for (const [, value] of args.named) defined(value);
   }
   if (isText(subject)) chargeText(sizeOf(subject));
-  const result = builtin.run(subject, args);
+  const result = nested(() => builtin.run(subject, args));
   // `default` and `get` may hand on a large value of the scope, so only what is made from a text is judged.
   if (isText(subject) && !builtin.takesUndefined) checkSize(sizeOf(result), sizeOf(subject));
   return result;

@@ -1,12 +1,21 @@
 import type { Json } from '../../core/json.ts';
 import { charge, checkSize, joinWithin, nested } from '../budget.ts';
 import { fail } from '../error.ts';
-import { entriesOf, itemsOf } from '../python/collections.ts';
+import { entriesOf, isTrue, itemsOf } from '../python/collections.ts';
 import { dumpJson } from '../python/json.ts';
 import { asInt, int } from '../python/numbers.ts';
 import { badValue, escaped, str } from '../python/print.ts';
 import { repeat, substitute } from '../python/text.ts';
-import { asText, isDict, isNumber, isText, Markup, type Value } from '../python/values.ts';
+import {
+  asText,
+  type Entry,
+  isDict,
+  isNumber,
+  isText,
+  Markup,
+  NO_ELSE,
+  type Value,
+} from '../python/values.ts';
 import { type Builtins, define } from './builtin.ts';
 import { pairOf } from './functions.ts';
 
@@ -17,6 +26,14 @@ export const ENCODING_FILTERS: Builtins = {
   escape: ESCAPE,
   e: ESCAPE,
   forceescape: define('', (value) => escaped(str(value))),
+  xmlattr: define('autospace?', (dict, autospace = true) => {
+    const text = joinWithin(
+      entriesOf(dict).filter(([, value]) => value !== null && value !== NO_ELSE),
+      ' ',
+      xmlAttribute,
+    );
+    return text && isTrue(autospace) ? ` ${text}` : text;
+  }),
   tojson: define('indent?', (value, indent = null) => {
     if (isText(indent) && /[<>&']/.test(asText(indent))) badValue(indent);
     return new Markup(dumpJson(value, indent === null ? null : indentOf(indent)));
@@ -39,6 +56,11 @@ export const ENCODING_FILTERS: Builtins = {
 /** An indent is given as a text or as a number of spaces. */
 export function indentOf(indent: Value): string {
   return isText(indent) ? asText(indent) : repeat(' ', asInt(indent));
+}
+
+function xmlAttribute([name, value]: Entry): string {
+  if (/[\t-\r />=]/.test(asText(name))) badValue(name);
+  return `${escaped(name).text}="${escaped(value).text}"`;
 }
 
 /** Half of a surrogate pair has no UTF-8. */

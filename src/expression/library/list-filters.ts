@@ -1,7 +1,7 @@
 import { msg } from '../../text/message.ts';
 import { charge, checkSize, joinWithin } from '../budget.ts';
 import { calculate, repeatList } from '../python/arithmetic.ts';
-import { entriesOf, hashOf, isTrue, itemsOf, lengthOf, slice, textLike } from '../python/collections.ts';
+import { entriesOf, hashOf, itemsOf, lengthOf, slice, textLike } from '../python/collections.ts';
 import { equals, order } from '../python/compare.ts';
 import { asInt } from '../python/numbers.ts';
 import { badValue, str } from '../python/print.ts';
@@ -10,6 +10,7 @@ import {
   defined,
   generator,
   isText,
+  present,
   Sequence,
   tuple,
   Undefined,
@@ -24,7 +25,7 @@ const LENGTH = define('', lengthOf);
 export const LIST_FILTERS: Builtins = {
   length: LENGTH,
   count: LENGTH,
-  list: define('', itemsOf),
+  list: define('', (items) => itemsOf(items).map(present)),
   items: define('', (dict) => generator(entriesOf(dict).map(tuple))),
   first: define('', (items) => orEmpty('first', itemsOf(items)[0])),
   last: define('', (items) => {
@@ -99,7 +100,7 @@ function extreme(name: string, direction: number): Builtin {
 }
 
 function sortBy(items: readonly Value[], keyOf: Reader, descending: Value): Value[] {
-  const direction = isTrue(asInt(descending)) ? -1 : 1;
+  const direction = asInt(descending) === 0 ? 1 : -1;
   return items
     .map((item) => ({ item, key: keyOf(item) }))
     .sort((one, other) => order(one.key, other.key) * direction)

@@ -32,6 +32,7 @@ export const TESTS: Builtins = {
   mapping: test(isDict),
   sequence: test((value) => isDict(value) || indexable(value) !== undefined),
   iterable: test((value) => value !== null && !isNumber(value) && !(value instanceof Namespace)),
+  callable: test(() => false),
   escaped: test((value) => value instanceof Markup),
   lower: test((value) => isLower(str(value))),
   upper: test((value) => isUpper(str(value))),

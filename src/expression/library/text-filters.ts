@@ -4,6 +4,7 @@ import { calculate } from '../python/arithmetic.ts';
 import { dictOf, isTrue, lengthOf, textLike } from '../python/collections.ts';
 import { asInt } from '../python/numbers.ts';
 import { formatPercent } from '../python/percent-format.ts';
+import { prettyPrint } from '../python/pretty-print.ts';
 import { badValue, str } from '../python/print.ts';
 import { matchesOf, SPACE, sliceText, splitLines, strip, substitute } from '../python/text.ts';
 import { asText, isText, Markup, tuple, type Value } from '../python/values.ts';
@@ -45,6 +46,7 @@ export const TEXT_FILTERS: Builtins = {
       named.length > 0 ? dictOf(named) : tuple(positional),
     );
   }),
+  pprint: define('', prettyPrint),
   wordcount: define('', (value) => matchesOf(str(value), /[\p{L}\p{N}_]+/gu).length),
   striptags: define('', (value) => stripTags(str(value))),
   indent: define('width? first? blank?', indent),

@@ -1,7 +1,7 @@
-import { charge, chargeText, checkSize, joinWithin } from '../budget.ts';
+import { charge, chargeSearch, chargeText, checkSize, joinWithin } from '../budget.ts';
 import { unsupported } from '../error.ts';
 import { formatBraces } from '../python/brace-format.ts';
-import { dictOf, isTrue, itemsOf } from '../python/collections.ts';
+import { dictOf, itemsOf } from '../python/collections.ts';
 import { asInt } from '../python/numbers.ts';
 import { badValue } from '../python/print.ts';
 import { codePoints, matchesOf, pad, SPACE, sliceText, splitLines, strip } from '../python/text.ts';
@@ -47,7 +47,7 @@ export const TEXT_METHODS: Builtins = {
     const backwards = separator === null ? null : reverse(asText(separator));
     return split(reverse(text), backwards, asInt(limit)).map(reverse).reverse();
   }),
-  splitlines: onText('keepends?', (text, keepEnds = false) => splitLines(text, isTrue(asInt(keepEnds)))),
+  splitlines: onText('keepends?', (text, keepEnds = false) => splitLines(text, asInt(keepEnds) !== 0)),
   partition: partitioning(indexOf, (text) => [text, '', '']),
   rpartition: partitioning(lastIndexOf, (text) => ['', '', text]),
   join: onText('iterable', (text, items) => joinWithin(itemsOf(items), text, asText)),
@@ -119,12 +119,12 @@ function affix(has: (text: string, affix: string) => boolean): Builtin {
 }
 
 function indexOf(text: string, wanted: string): number {
+  chargeSearch(text, wanted);
   return text.indexOf(wanted);
 }
 
-/** Unlike `indexOf`, the native `lastIndexOf` may compare all of `wanted` at every place. */
 function lastIndexOf(text: string, wanted: string): number {
-  chargeText(text.length * Math.floor(wanted.length / 8));
+  chargeSearch(text, wanted);
   return text.lastIndexOf(wanted);
 }
 
@@ -155,6 +155,7 @@ function window(text: string, start: Value, end: Value): { text: string; offset:
 
 /** The pieces around the first `limit` separators. An empty separator stands between all characters. */
 function cutAt(text: string, separator: string, limit = -1): string[] {
+  chargeSearch(text, separator);
   const pieces = separator ? text.split(separator) : ['', ...itemsOf(text).map(asText), ''];
   charge(pieces.length);
   if (limit < 0 || limit >= pieces.length) return pieces;

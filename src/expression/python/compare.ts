@@ -1,4 +1,4 @@
-import { charge, chargeText, nested } from '../budget.ts';
+import { charge, chargeSearch, chargeText, nested } from '../budget.ts';
 import { fail } from '../error.ts';
 import type { Comparison } from '../syntax/tree.ts';
 import { entriesOf, hashOf, itemsOf, lengthOf, valueAt } from './collections.ts';
@@ -91,8 +91,9 @@ function contains(container: Value, item: Value): boolean {
   defined(item);
   if (isDict(container)) return valueAt(container, item) !== undefined;
   if (isText(container)) {
-    chargeText(asText(container).length);
-    return isText(item) ? asText(container).includes(asText(item)) : badOperands('in', item, container);
+    if (!isText(item)) badOperands('in', item, container);
+    chargeSearch(asText(container), asText(item));
+    return asText(container).includes(asText(item));
   }
   if (container instanceof Sequence && container.kind === 'dict_keys') hashOf(item);
   return itemsOf(container).some((candidate) => equals(candidate, item));

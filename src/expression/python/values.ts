@@ -100,6 +100,11 @@ export function defined(value: Value): Value {
   return value;
 }
 
+/** Fails for a missing name, which could otherwise hide inside a list or go unread. */
+export function present(value: Value): Value {
+  return value === NO_ELSE ? value : defined(value);
+}
+
 export function tuple(items: readonly Value[]): Sequence {
   return new Sequence('tuple', items);
 }

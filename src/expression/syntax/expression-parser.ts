@@ -1,3 +1,4 @@
+import { unsupported } from '../error.ts';
 import { OperandParser } from './operand-parser.ts';
 import type { Arithmetic, Comparison, Expression } from './tree.ts';
 
@@ -20,6 +21,14 @@ export class ExpressionParser extends OperandParser {
 
   override parseUnary(noFilters?: boolean): Expression {
     return noFilters ? this.deeper(() => super.parseUnary(true)) : super.parseUnary();
+  }
+
+  /** Jinja2 reads `-2 ** 2` as `(-2) ** 2`, but `-2 ** n` as `-(2 ** n)`. */
+  override parsePow(): Expression {
+    const node = super.parsePow();
+    const isSigned =
+      node.typename === 'Pow' && node.left.typename === 'Neg' && node.left.target.typename === 'Literal';
+    return isSigned && node.right.typename !== 'Literal' ? unsupported('-number ** name') : node;
   }
 
   override parseIn(): Expression {

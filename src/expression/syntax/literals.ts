@@ -31,6 +31,8 @@ export function readString(quoted: string): string {
   return quoted.slice(1, -1).replace(ESCAPE, (written) => {
     const kind = written.charAt(1);
     if (/[0-7]/.test(kind)) return String.fromCodePoint(Number.parseInt(written.slice(1), 8));
+    // Python keeps the two halves of a surrogate pair apart, and JavaScript joins them.
+    if (/^\\(u|U0000)[dD][^0-7]/.test(written)) unsupported(written);
     if (written.length > 2) return String.fromCodePoint(Number.parseInt(written.slice(2), 16));
     if ('xuU'.includes(kind)) fail('expression.badEscape', { written });
     if (kind === 'N' || kind > '\x7f') unsupported(written);

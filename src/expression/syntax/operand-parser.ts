@@ -134,11 +134,13 @@ export class OperandParser extends BaseParser {
 
   #parseArguments(): Signature {
     const args: Signature = { positional: [], named: [] };
+    const names = new Set<string>();
     this.require('(');
     this.readList(')', () => {
       const value = this.parseInlineIf();
       if (value.typename === 'Symbol' && this.at('=')) {
-        if (args.named.some(([name]) => name === value.value)) this.fail();
+        if (names.has(value.value)) this.fail();
+        names.add(value.value);
         this.nextToken();
         args.named.push([value.value, this.parseInlineIf()]);
       } else if (args.named.length > 0) this.fail();
