@@ -54,7 +54,10 @@ export function inputProblem(name: string, { type }: Input, problem: Message): P
 }
 
 /** A form sends an untouched field as empty text, which is a value only for a string or a list. */
-function givenOrDefault({ type, default: fallback }: Input, given: Json | undefined): Json | undefined {
+export function givenOrDefault(
+  { type, default: fallback }: Input,
+  given: Json | undefined,
+): Json | undefined {
   const isBlank = given === '' && type !== 'string' && type !== 'list';
   return isBlank ? fallback : (given ?? fallback);
 }

@@ -5,6 +5,7 @@ import { type Message, msg } from '../text/message.ts';
 import { notOneOf, tooBig, tooSmall, wrongType } from './complaints.ts';
 import { joined, listed, quoted, withHint } from './listed.ts';
 import { misplacedField, misplacedType } from './misplaced.ts';
+import { PATTERN_TEXTS } from './schema/values.ts';
 import { structureProblems } from './structure.ts';
 
 type Issue = z.core.$ZodIssue;
@@ -37,7 +38,11 @@ export function safeParse<Schema extends z.ZodType>(
 }
 
 export function problemsOf(error: z.ZodError, input: unknown): Problem[] {
-  return error.issues.flatMap((issue) => explain(issue, [], input));
+  const problems = error.issues.flatMap((issue) => explain(issue, [], input));
+  // zod measures a value of the wrong type all the same; only the first complaint about a place is kept.
+  return problems.filter(
+    ({ path }, index) => index === 0 || String(path) !== String(problems[index - 1]?.path),
+  );
 }
 
 export function invalid(problems: readonly Problem[]): Refusal {
@@ -120,6 +125,8 @@ function measured(value: unknown, origin: string): unknown {
 }
 
 function wrongFormat({ format, pattern }: z.core.$ZodIssueInvalidStringFormat, value: unknown): Message {
+  const named = PATTERN_TEXTS.get(pattern);
+  if (named) return msg(named, { written: quoted(value) });
   if (format === 'email') return msg('definition.notEmail', { written: quoted(value) });
   if (format === 'url') return msg('definition.notUrl');
   return msg('definition.wrongFormat', { format: format === 'regex' && pattern ? pattern : format });

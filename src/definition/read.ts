@@ -8,6 +8,7 @@ import { parseDocuments } from './reading/parse.ts';
 import { problemAt, refuseAt, type SourceText, unreadable } from './reading/source-text.ts';
 import { toJson } from './reading/to-json.ts';
 import { bytesOf } from './size.ts';
+import { structureProblems } from './structure.ts';
 
 export interface ReadDocument {
   value: Json;
@@ -27,7 +28,8 @@ export function readDocuments(text: string): ReadDocument[] {
         locate: (problem) => problemAt(source, offsetOf(document, problem.path), problem),
       }),
     );
-  if (problems.length > 0) throw unreadable(problems);
+  const unsafe = documents.flatMap(({ value, locate }) => structureProblems(value).map(locate));
+  if (problems.length + unsafe.length > 0) throw unreadable([...problems, ...unsafe]);
   return documents;
 }
 

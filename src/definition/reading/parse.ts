@@ -25,7 +25,7 @@ function* tokensOf(source: SourceText): Generator<CST.Token> {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(source.text)) {
     yield* parser.next(lexeme);
-    // Beside the collections, the stack holds the document and a scalar.
+    // Beside the collections, the stack may hold the document and a scalar.
     if (parser.stack.length > LIMITS.nesting + 2) {
       refuseAt(source, parser.offset, msg('definition.tooDeep', { limit: LIMITS.nesting }));
     }

@@ -88,7 +88,6 @@ function keyFault(
   isBare: boolean,
   written: Set<string>,
 ): Message | undefined {
-  if (source === '__proto__') return msg('definition.reservedKey');
   if (written.has(source)) return msg('definition.duplicateKey', { key: quoted(source) });
   if (type === 'PLAIN' && /^[\u00A0\u3000]/.test(source)) return msg('definition.oddSpace');
   if (!isBare) return undefined;

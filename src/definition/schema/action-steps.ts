@@ -1,10 +1,25 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { polling, retryable } from './common.ts';
-import { duration, expression, json, jsonObject, scalar, template, valueName } from './values.ts';
+import {
+  duration,
+  expression,
+  json,
+  jsonObject,
+  orLeftEmpty,
+  scalar,
+  template,
+  text,
+  valueName,
+} from './values.ts';
 
 const scalarOrList = z.union([scalar, z.array(scalar)]);
-const extract = z.record(valueName, z.string().min(1)).default({});
+const extract = orLeftEmpty(z.record(valueName, z.string().min(1)).default({}));
+
+const method = z.preprocess(
+  (value) => (typeof value === 'string' ? value.toUpperCase() : value),
+  z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
+);
 
 const targets = z.strictObject({
   ids: z.union([z.array(template).min(1), template]).optional(),
@@ -18,7 +33,7 @@ const onInstances = {
   targets: targets.optional(),
   max_concurrency: z.int().min(1).max(50).default(1),
   max_errors: z.int().min(0).default(0),
-  env: z.record(z.string(), scalar).default({}),
+  env: orLeftEmpty(z.record(z.string(), scalar).default({})),
   ok_exit_codes: z.array(z.int()).min(1).default([0]),
   extract,
   // The operator sets the ceiling, so it is checked apart from the schema.
@@ -38,24 +53,24 @@ const request = {
 export const commandStep = z.strictObject({
   type: z.literal('command'),
   ...onInstances,
-  run: z.string().min(1),
+  run: text(z.string().min(1)),
 });
 
 export const scriptStep = z.strictObject({
   type: z.literal('script'),
   ...onInstances,
   language: z.enum(['bash', 'python', 'powershell', 'ruby']),
-  code: z.string().min(1),
+  code: text(z.string().min(1)),
 });
 
 export const httpStep = z.strictObject({
   type: z.literal('http'),
   ...request,
-  method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']).default('GET'),
+  method: method.default('GET'),
   url: template,
   connection: template.optional(),
-  query: z.record(z.string(), scalarOrList).default({}),
-  headers: z.record(z.string(), scalar).default({}),
+  query: orLeftEmpty(z.record(z.string(), scalarOrList).default({})),
+  headers: orLeftEmpty(z.record(z.string(), scalar).default({})),
   body: json.optional(),
   ok_statuses: z.array(z.int().min(200).max(599)).default([]),
 });

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { duration, expression, jsonObject, stepName } from './values.ts';
+import { description, duration, expression, jsonObject, stepName } from './values.ts';
 
 export const everyStep = {
   name: stepName,
-  description: z.string().max(LIMITS.descriptionLength).optional(),
+  description,
   if: expression.optional(),
   skippable: z.boolean().optional(),
   mock: jsonObject.optional(),

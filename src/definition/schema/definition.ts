@@ -2,11 +2,21 @@ import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { inputs } from './input.ts';
 import { cleanupStep, step } from './steps.ts';
-import { duration, expression, jsonObject, recipients, slug, stepName, template } from './values.ts';
+import {
+  duration,
+  expression,
+  jsonObject,
+  orLeftEmpty,
+  recipients,
+  slug,
+  stepName,
+  template,
+  text,
+} from './values.ts';
 
 const test = z.strictObject({
-  name: z.string().min(1).max(LIMITS.nameLength),
-  inputs: jsonObject.default({}),
+  name: text(z.string().min(1).max(LIMITS.nameLength)),
+  inputs: orLeftEmpty(jsonObject.default({})),
   trigger: jsonObject.optional(),
   mocks: z.record(stepName, z.union([jsonObject, z.array(jsonObject).min(1)])).default({}),
   expect: z
@@ -21,14 +31,19 @@ const test = z.strictObject({
 });
 
 export const definition = z.strictObject({
-  name: z.string().trim().min(1).max(LIMITS.nameLength),
+  name: text(z.string().trim().min(1).max(LIMITS.nameLength)),
   slug: slug.optional(),
-  description: z.string().max(LIMITS.descriptionLength).default(''),
-  tags: z.array(z.string().trim().min(1).max(LIMITS.tagLength)).max(LIMITS.tags).default([]),
+  description: orLeftEmpty(text(z.string().max(LIMITS.descriptionLength)).default('')),
+  tags: orLeftEmpty(
+    z
+      .array(text(z.string().trim().min(1).max(LIMITS.tagLength)))
+      .max(LIMITS.tags)
+      .default([]),
+  ),
   estimated_minutes: z.number().positive().optional(),
   max_minutes: z.number().positive().max(525_600).optional(),
-  knowledge: z.string().max(LIMITS.knowledgeLength).default(''),
-  inputs: inputs.default({}),
+  knowledge: orLeftEmpty(text(z.string().max(LIMITS.knowledgeLength)).default('')),
+  inputs: orLeftEmpty(inputs.default({})),
   callable_only: z.boolean().default(false),
   lock: z
     .strictObject({ key: template, on_conflict: z.enum(['refuse', 'queue']).default('refuse') })
@@ -36,9 +51,9 @@ export const definition = z.strictObject({
   on_attention: z
     .strictObject({ after: duration(1, 7 * 86_400), to: recipients.optional(), call: slug.optional() })
     .optional(),
-  steps: z.array(step).max(LIMITS.steps).default([]),
-  finally: z.array(cleanupStep).default([]),
-  tests: z.array(test).default([]),
+  steps: orLeftEmpty(z.array(step).default([])),
+  finally: orLeftEmpty(z.array(cleanupStep).default([])),
+  tests: orLeftEmpty(z.array(test).default([])),
 });
 
 /** A runbook with its defaults filled in and its durations in seconds. */

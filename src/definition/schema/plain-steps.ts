@@ -7,6 +7,7 @@ import {
   duration,
   expression,
   json,
+  orLeftEmpty,
   people,
   recipients,
   slug,
@@ -45,7 +46,7 @@ export const askStep = z.strictObject({
   ...recoverable,
   message: template,
   who: people.optional(),
-  fields: fields.default({}),
+  fields: orLeftEmpty(fields.default({})),
   expires_after: expiresAfter,
 });
 
@@ -88,6 +89,6 @@ export const callStep = z.strictObject({
   type: z.literal('call'),
   ...recoverable,
   runbook: slug,
-  inputs: z.record(valueName, json).default({}),
+  inputs: orLeftEmpty(z.record(valueName, json).default({})),
   mode: z.enum(['sync', 'async']).default('sync'),
 });

@@ -1,0 +1,34 @@
+import type { Step, StepType } from './schema/steps.ts';
+
+const OF_COMMANDS = ['exit_code', 'stdout', 'stderr', 'truncated', 'results'];
+
+/** What each type of step outputs, beside `status` and `error`. */
+export const OUTPUT_FIELDS: Readonly<Record<StepType, readonly string[]>> = {
+  command: OF_COMMANDS,
+  script: OF_COMMANDS,
+  http: ['status_code', 'headers', 'body'],
+  aws: ['response', 'truncated'],
+  notify: ['message'],
+  approval: ['decision', 'by', 'comment'],
+  ask: ['by'],
+  wait: [],
+  set: [],
+  assert: [],
+  branch: ['target'],
+  wait_until: ['polls'],
+  retry_loop: ['attempts'],
+  for_each: ['count', 'results'],
+  parallel: [],
+  call: ['execution_mode'],
+};
+
+export function builtInFields(step: Step): string[] {
+  const isPolling = (step.type === 'http' || step.type === 'aws') && step.until !== undefined;
+  return ['status', 'error', ...OUTPUT_FIELDS[step.type], ...(isPolling ? ['polls'] : [])];
+}
+
+/** The outputs that the step's author named: its extracts, or the fields that it asks for. */
+export function namedFields(step: Step): string[] {
+  if (step.type === 'ask') return Object.keys(step.fields);
+  return 'extract' in step ? Object.keys(step.extract) : [];
+}
