@@ -1,0 +1,34 @@
+import type { PinnedRun } from '../../engine/plan.ts';
+import type { Message } from '../../text/message.ts';
+import { shorten } from '../../text/shorten.ts';
+import { translate } from '../../text/translate.ts';
+import type { ViewContext } from '../context.ts';
+import { commented } from './request.ts';
+import { code, joined, type Line, nameOf, phrase, say } from './words.ts';
+
+const MOST_WARNINGS = 5;
+
+export function errorText(error: Message | undefined, { locale }: ViewContext, limit = 1000): string {
+  return error ? shorten(translate(error, locale), limit) : '';
+}
+
+/** Why a run is ending as it is, and whatever it may have left behind. */
+export function endingLines({ run }: PinnedRun, context: ViewContext): Line[] {
+  const { ending, failedCleanup } = run;
+  const doubts = [...run.steps].flatMap(([name, { aftermath, cause }]) => {
+    const doubt = aftermath ?? (ending && cause === 'unknown' ? 'may_have_taken_effect' : undefined);
+    return doubt ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
+  });
+  const more = doubts.length - MOST_WARNINGS;
+  const cancelled = ending?.by && phrase(context, 'views.did_cancel', { by: nameOf(ending.by) });
+  return [
+    cancelled ? commented(cancelled, ending.comment, context) : [],
+    ending?.error ? [errorText(ending.error, context, 500)] : [],
+    ...doubts.slice(0, MOST_WARNINGS),
+    more > 0 ? [say(context, 'views.andMore', { count: more })] : [],
+    failedCleanup.length > 0
+      ? phrase(context, 'views.failedCleanup', { steps: joined(failedCleanup.map(code), ', ') })
+      : [],
+    ending?.abandoned ? [say(context, 'views.cleanupAbandoned')] : [],
+  ];
+}
