@@ -27,7 +27,7 @@ export const readMarkdown = (text: string) =>
     .replace(/<at>(.*?)<\/at>/g, '@$1')
     .replace(/\\([^\w\s]|_)/g, '$1');
 
-/** A line for each element. Mentions appear as `@name`; `*` and `_` stay. */
+/** A line for each element. Mentions appear as `@name`; `*` and `_` stay; invisible breaks don't show. */
 export const cardText = (card: any): string =>
   shown(card)
     .flatMap((node) => [
@@ -37,7 +37,9 @@ export const cardText = (card: any): string =>
       node.title,
     ])
     .filter(Boolean)
-    .join('\n');
+    .join('\n')
+    .replaceAll('\u200B', '')
+    .replaceAll('\u00A0', ' ');
 
 /** Where the Markdown links in its text lead. */
 export const cardLinks = (card: any): string[] =>

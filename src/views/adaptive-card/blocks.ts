@@ -1,0 +1,69 @@
+import type { JsonObject } from '../../core/json.ts';
+import type { Block, Card, Span } from '../card.ts';
+import { action, picker } from './controls.ts';
+import { keepSpacing } from './literal.ts';
+import type { AdaptiveOptions } from './options.ts';
+import { paragraph } from './spans.ts';
+
+const BANNERS = { neutral: 'emphasis', good: 'good', attention: 'warning', danger: 'attention' };
+/** More would have their labels cut on a phone. */
+const BUTTONS_IN_ROW = 3;
+
+/** A title that opens the card is a banner in the colour of its tone. */
+export function body(blocks: Block[], tone: Card['tone'], options: AdaptiveOptions): JsonObject[] {
+  return blocks.flatMap((block, index) => {
+    const [first, ...rest] = elements(block, index, options);
+    if (!first) return [];
+    if (index === 0 && block.type === 'title') {
+      return [{ type: 'Container', style: BANNERS[tone], bleed: true, items: [first] }];
+    }
+    const isDivided = blocks[index - 1]?.type === 'divider';
+    return [isDivided ? { ...first, separator: true, spacing: 'Medium' } : first, ...rest];
+  });
+}
+
+export function elements(block: Block, index: number, options: AdaptiveOptions): JsonObject[] {
+  switch (block.type) {
+    case 'title':
+      return paragraph([block.text], options, { weight: 'Bolder', size: 'Medium' });
+    case 'text':
+      return paragraph(block.spans, options, block.subtle ? { isSubtle: true, size: 'Small' } : {});
+    case 'facts':
+      return block.facts.map((fact, row) => ({
+        ...factRow(fact, options),
+        spacing: row ? 'Small' : 'Default',
+      }));
+    case 'code': {
+      const items = paragraph([keepSpacing(block.text)], options, { fontType: 'Monospace', size: 'Small' });
+      return items.length > 0 ? [{ type: 'Container', style: 'emphasis', items }] : [];
+    }
+    case 'buttons': {
+      const actions = block.buttons.map((button) => action(button, options));
+      return Array.from({ length: Math.ceil(actions.length / BUTTONS_IN_ROW) }, (_, row) => ({
+        type: 'ActionSet',
+        spacing: row ? 'Default' : 'Medium',
+        actions: actions.slice(row * BUTTONS_IN_ROW, (row + 1) * BUTTONS_IN_ROW),
+      }));
+    }
+    case 'picker':
+      return picker(block, `picker:${index}`, options);
+    case 'divider':
+      return [];
+  }
+}
+
+export function spansIn(block: Block): Span[] {
+  if (block.type === 'facts') return block.facts.flatMap((fact) => fact.value);
+  return block.type === 'text' ? block.spans : [];
+}
+
+/** Columns, as a FactSet would render its values as Markdown. */
+function factRow({ label, value }: { label: string; value: Span[] }, options: AdaptiveOptions): JsonObject {
+  return {
+    type: 'ColumnSet',
+    columns: [
+      { type: 'Column', width: 1, items: paragraph([label], options, { isSubtle: true }) },
+      { type: 'Column', width: 2, items: paragraph(value, options) },
+    ],
+  };
+}
