@@ -1,7 +1,9 @@
-import { JSONPathEnvironment, JSONPathError, type JSONPathQuery } from 'json-p3';
+import { JSONPathError, type JSONPathQuery } from 'json-p3';
 import type { Json, JsonObject } from '../core/json.ts';
 import { Refusal } from '../core/refusal.ts';
+import { jsonPaths } from '../definition/json-path.ts';
 import { LIMITS } from '../definition/limits.ts';
+import { sizeOf } from '../engine/size.ts';
 import type { Outcome } from '../engine/task.ts';
 import { type Message, msg } from '../text/message.ts';
 
@@ -14,10 +16,7 @@ const CHARACTERS_PER_READ = 256;
 const LARGEST_KEPT_FIELD = 0.9 * LIMITS.valueBytes;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\deE]+|[[\]{}]/g;
 
-const paths = new JSONPathEnvironment({ maxRecursionDepth: MAX_DEPTH + 2 });
-// These run a user's regular expression, which nothing could interrupt.
-paths.functionRegister.delete('match');
-paths.functionRegister.delete('search');
+const paths = jsonPaths(MAX_DEPTH + 2);
 
 /**
  * A path that can match one value gives that value, or no field at all, so that using it fails by name.
@@ -96,10 +95,6 @@ export function parseJson(text: string): Json | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function sizeOf(value: Json): number {
-  return Buffer.byteLength(JSON.stringify(value));
 }
 
 function* matches(query: JSONPathQuery, data: Json, watched: Json): Generator<Json> {

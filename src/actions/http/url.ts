@@ -2,19 +2,17 @@ import { Refusal } from '../../core/refusal.ts';
 import { type Part, renderParts, type Scope } from '../../expression/index.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 
+type Section = 'host' | 'path' | 'query';
+
 const WEB_ADDRESS = /^https?:\/\/[^/\\]/i;
 const NAMES_A_HOST = /^([a-z][a-z\d+.-]*:\/\/|[/\\]{2})/i;
-const PAST_THE_HOST = /^[^/]*\/\/[^/\\?#]*[/\\?#]/;
+const PAST_THE_HOST = /^[^/]*\/\/[^/\\]*[/\\]/;
 const HOST_VALUE = /^[\p{L}\p{N}\p{M}._:[\]-]*$/u;
 const DOT_SEGMENT = /^([^?#]*[/\\])?(\.|%2e){1,2}([/\\?#]|$)/i;
 
 /** With a base, the result is certain to lie under it. */
 export function renderUrl(template: string, scope: Scope, baseUrl: string | undefined): URL {
-  let written = '';
-  for (const [index, part] of renderParts(template.trim(), scope).entries()) {
-    // A value at the very start is the address itself, not a piece of it.
-    written += index === 0 && !part.literal ? part.text.trim() : place(part, written, baseUrl !== undefined);
-  }
+  const written = assemble(renderParts(template.trim(), scope), baseUrl === undefined ? 'host' : 'path');
   // The URL parser drops these, so the checks must not see them either.
   const text = written.replace(/[\t\n\r]/g, '').trim();
   if (DOT_SEGMENT.test(text)) refuse('actions.dotSegment');
@@ -37,14 +35,26 @@ export function encodePart({ text, literal, lastFilter }: Part): string {
   return literal || lastFilter === 'urlencode' || lastFilter === 'safe' ? text : percentEncode(text);
 }
 
-function place(part: Part, before: string, hasBase: boolean): string {
-  if (part.literal || part.lastFilter === 'safe') return part.text;
-  if (!hasBase && !PAST_THE_HOST.test(before)) {
-    const host = part.text.trim();
-    return HOST_VALUE.test(host) ? host : refuse('actions.badHostValue');
+function assemble(parts: readonly Part[], start: Section): string {
+  let section = start;
+  let written = '';
+  for (const [index, part] of parts.entries()) {
+    // A value at the very start is the address itself, not a piece of it.
+    const text = index === 0 && !part.literal ? part.text.trim() : place(part, section);
+    written += text;
+    if (/[?#]/.test(text)) section = 'query';
+    else if (section === 'host' && /[/\\]/.test(text) && PAST_THE_HOST.test(written)) section = 'path';
   }
-  // Jinja2's `urlencode` leaves slashes, which would add segments to a path.
-  return /[?#]/.test(before) ? encodePart(part) : encodePart(part).replaceAll('/', '%2F');
+  return written;
+}
+
+function place(part: Part, section: Section): string {
+  if (part.literal || part.lastFilter === 'safe') return part.text;
+  if (section === 'query') return encodePart(part);
+  // Jinja2's `urlencode` leaves slashes, which would add segments.
+  if (section === 'path') return encodePart(part).replaceAll('/', '%2F');
+  const host = part.text.trim();
+  return HOST_VALUE.test(host) ? host : refuse('actions.badHostValue');
 }
 
 function under(base: URL, text: string): URL {
