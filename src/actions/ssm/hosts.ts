@@ -11,7 +11,7 @@ export type Host = {
   instance: string;
   platform: Platform;
   /** Why nothing can be sent to it. */
-  obstacle?: 'unmanaged' | 'offline' | 'notEc2';
+  obstacle?: 'ssm.unmanaged' | 'ssm.offline' | 'ssm.notEc2';
   /** Stored before sending, so a host without it has certainly been sent nothing. */
   sentAt?: number;
   commandId?: string;
@@ -37,13 +37,13 @@ export async function resolveHosts(session: Session, selection: Selection): Prom
 }
 
 export function obstacleOf({ instance, obstacle }: Host): Message | undefined {
-  return obstacle && msg(`ssm.${obstacle}`, { instance });
+  return obstacle && msg(obstacle, { instance });
 }
 
 function hostOf(instance: string, information: InstanceInformation | undefined): Host {
   const platform = information?.PlatformType === 'Windows' ? 'windows' : 'unix';
-  if (!information) return { instance, platform, obstacle: 'unmanaged' };
-  if (information.ResourceType !== 'EC2Instance') return { instance, platform, obstacle: 'notEc2' };
-  if (information.PingStatus !== 'Online') return { instance, platform, obstacle: 'offline' };
+  if (!information) return { instance, platform, obstacle: 'ssm.unmanaged' };
+  if (information.ResourceType !== 'EC2Instance') return { instance, platform, obstacle: 'ssm.notEc2' };
+  if (information.PingStatus !== 'Online') return { instance, platform, obstacle: 'ssm.offline' };
   return { instance, platform };
 }
