@@ -1,5 +1,6 @@
 import type { Json } from '../core/json.ts';
 import { formatPath, type Problem } from '../core/refusal.ts';
+import { msg } from '../text/message.ts';
 import { checkApprovals } from './checks/approvals.ts';
 import { checkBudgets } from './checks/budgets.ts';
 import { checkCalls } from './checks/calls.ts';
@@ -14,10 +15,12 @@ import { checkReferences } from './checks/references.ts';
 import { checkRequests } from './checks/requests.ts';
 import type { CheckContext, Finding, Rule, Subject } from './checks/rule.ts';
 import { checkTests } from './checks/tests.ts';
+import { LIMITS } from './limits.ts';
 import { listed } from './listed.ts';
 import { problemsOf, safeParse } from './problems.ts';
 import { salvageDefinition } from './salvage.ts';
 import { type Definition, definition as definitionSchema } from './schema/definition.ts';
+import { valuesIn } from './size.ts';
 import { structureProblems } from './structure.ts';
 import { placedSteps } from './tree.ts';
 
@@ -50,6 +53,11 @@ const RULES: readonly Rule[] = [
 export function checkDefinition(value: Json, context: CheckContext): Checked {
   const unsafe = structureProblems(value);
   if (unsafe.length > 0) return { problems: listed(unsafe), warnings: [] };
+  const size = valuesIn(value);
+  if (size > LIMITS.values) {
+    const message = msg('definition.tooManyValues', { size, limit: LIMITS.values });
+    return { problems: [{ path: [], message }], warnings: [] };
+  }
 
   const parsed = safeParse(definitionSchema, value);
   const problems = parsed.success ? [] : problemsOf(parsed.error, value);
@@ -63,15 +71,22 @@ export function checkDefinition(value: Json, context: CheckContext): Checked {
   const warnings: Problem[] = [];
   for (const { isWarning, ...finding } of findingsOf(subject)) {
     if (!reported.has(formatPath(finding.path))) (isWarning ? warnings : problems).push(finding);
+    if (problems.length > LIMITS.problems) break;
   }
   const checked = { problems: listed(problems), warnings: listed(warnings) };
   return problems.length > 0 ? checked : { definition, ...checked };
 }
 
 /** Each once: a name may be used twice in one template, and a step is checked for each choice of connection. */
-function findingsOf(subject: Subject): Iterable<Finding> {
-  const findings = RULES.flatMap((rule) => [...rule(subject)]);
-  return new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values();
+function* findingsOf(subject: Subject): Iterable<Finding> {
+  const seen = new Set<string>();
+  for (const rule of RULES) {
+    for (const finding of rule(subject)) {
+      const key = JSON.stringify(finding);
+      if (!seen.has(key)) yield finding;
+      seen.add(key);
+    }
+  }
 }
 
 function subjectOf(

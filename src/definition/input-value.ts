@@ -2,6 +2,7 @@ import { RE2JS, RE2JSException } from 're2js';
 import type { Json } from '../core/json.ts';
 import { type Message, msg } from '../text/message.ts';
 import { notOneOf, sizeOf, tooBig, tooSmall, wrongType } from './complaints.ts';
+import { LIMITS } from './limits.ts';
 import { quoted } from './listed.ts';
 import type { Input } from './schema/input.ts';
 
@@ -23,7 +24,9 @@ export function readInputValue(input: Input, given: Json): Reading {
 /** RE2 matches in linear time, so no pattern can hang the server. */
 export function compilePattern(pattern: string): Reading<RE2JS> {
   try {
-    return { value: RE2JS.compile(pattern) };
+    const value = RE2JS.compile(pattern);
+    const [size, limit] = [value.programSize(), LIMITS.patternParts];
+    return size > limit ? { fault: msg('definition.patternTooLarge', { size, limit }) } : { value };
   } catch (error) {
     if (!(error instanceof RE2JSException)) throw error;
     return { fault: msg('definition.badPattern', { detail: quoted(error.message) }) };
@@ -88,6 +91,9 @@ function patternFault({ pattern }: Input, value: Json): Message | undefined {
   if (pattern === undefined) return undefined;
   const compiled = compilePattern(pattern);
   if ('fault' in compiled) return compiled.fault;
+  const longest = Math.floor(LIMITS.patternWork / compiled.value.programSize());
+  const text = itemsOf(value).map(textOf).join('');
+  if (sizeOf(text) > longest) return tooBig(text, longest);
   const misfit = itemsOf(value).find((item) => !compiled.value.matches(textOf(item)));
   return misfit === undefined
     ? undefined

@@ -1,11 +1,20 @@
 /** Times are in seconds. */
 export const LIMITS = {
   fileBytes: 1024 * 1024,
+  /** Words, signs and spaces in one file. */
+  tokens: 200_000,
+  /** Scalars, lists and maps in one definition. */
+  values: 20_000,
   nesting: 64,
+  inputs: 100,
+  tests: 100,
   /** Of those listed at once. */
   problems: 200,
   inputBytes: 256 * 1024,
   patternLength: 1000,
+  patternParts: 2500,
+  /** A pattern's parts times the characters that it is matched against. */
+  patternWork: 10_000_000,
   scriptBytes: 40 * 1024,
   slugLength: 80,
   nameLength: 255,

@@ -4,11 +4,11 @@ import { withSuggestion } from '../text/nearest.ts';
 import { shorten } from '../text/shorten.ts';
 import { LIMITS } from './limits.ts';
 
-/** As many problems as a person can use, and a last one that counts the rest. */
+/** As many problems as a person can use, and a last one that says there are more. */
 export function listed(problems: readonly Problem[]): Problem[] {
   const next = problems[LIMITS.problems];
   if (!next) return [...problems];
-  const message = msg('definition.moreProblems', { count: problems.length - LIMITS.problems });
+  const message = msg('definition.moreProblems');
   return [...problems.slice(0, LIMITS.problems), { ...next, message }];
 }
 

@@ -3,6 +3,7 @@ import type { Json } from '../core/json.ts';
 import { type Problem, Refusal } from '../core/refusal.ts';
 import { msg } from '../text/message.ts';
 import { LIMITS } from './limits.ts';
+import { listed } from './listed.ts';
 import { offsetOf } from './reading/locate.ts';
 import { parseDocuments } from './reading/parse.ts';
 import { problemAt, refuseAt, type SourceText, unreadable } from './reading/source-text.ts';
@@ -28,7 +29,7 @@ export function readDocuments(text: string): ReadDocument[] {
         locate: (problem) => problemAt(source, offsetOf(document, problem.path), problem),
       }),
     );
-  const unsafe = documents.flatMap(({ value, locate }) => structureProblems(value).map(locate));
+  const unsafe = documents.flatMap(({ value, locate }) => listed(structureProblems(value)).map(locate));
   if (problems.length + unsafe.length > 0) throw unreadable([...problems, ...unsafe]);
   return documents;
 }
@@ -45,7 +46,8 @@ function sourceText(text: string): SourceText {
     const message = msg('definition.fileTooLarge', { limit: LIMITS.fileBytes });
     throw new Refusal('too_large', message, [{ path: [], message, line: 1, column: 1 }]);
   }
-  const source = { text: text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), lines: new LineCounter() };
+  const plain = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const source = { text: plain, lines: new LineCounter(), isJson: /^\s*[{[][\s{[]*"/.test(plain) };
   source.lines.addNewLine(0);
   for (const { index } of source.text.matchAll(/\n/g)) source.lines.addNewLine(index + 1);
   const garbled = source.text.search(/[\0\uFFFD]/);

@@ -1,3 +1,5 @@
+import type { Json } from '../core/json.ts';
+
 const encoder = new TextEncoder();
 
 export function bytesOf(text: string): number {
@@ -6,4 +8,9 @@ export function bytesOf(text: string): number {
 
 export function charactersOf(text: string): number {
   return [...text].length;
+}
+
+export function valuesIn(value: Json): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce((sum: number, item) => sum + valuesIn(item), 1);
 }

@@ -33,7 +33,7 @@ test.each([
   expect(told(refusalOf(() => parseOrRefuse(schema, value)).problems)).toEqual([expected]);
 });
 
-test('a flood of problems is cut short and counted', () => {
+test('a flood of problems is cut short, and says so', () => {
   const { problems } = refusalOf(() => parseOrRefuse(z.array(z.string()), Array(250).fill(1)));
-  expect(told(problems).slice(200)).toEqual([expect.stringContaining('50 more problems')]);
+  expect(told(problems).slice(200)).toEqual([expect.stringContaining('more problems')]);
 });

@@ -70,6 +70,10 @@ describe('a file as people save it', () => {
     ['a: 1\nb: \uFFFD\uFFFD', /^2: .* UTF-8/],
     ['a: 1\n---\nb: 2', /^3: A second document/],
     ['# nothing\n', /^1: The text is empty/],
+    ['```yaml\na: 1\n```', /^1: .* code fence/],
+    ['{\n  // why\n  "a": 1\n}', /^2: .* comments/],
+    ['// why\n{\n  "a": 1\n}', /^1: .* comments/],
+    ['{ "a": 1 // why\n}', /^1: .* comments/],
     ['a: "open', /The syntax is wrong/],
   ])('refuses %j with its line and cause', (text, expected) => {
     expect(faults(text)).toEqual([expect.stringMatching(expected)]);
@@ -107,6 +111,10 @@ describe('limits', () => {
     for (const text of [nested(LIMITS.nesting + 1), nested(400_000), '- '.repeat(400_000)]) {
       expect(faults(text)).toEqual([expect.stringContaining('more than 64 levels')]);
     }
+  });
+
+  test('a flood of tiny values is refused before it is built', () => {
+    expect(faults(`[${'1,'.repeat(500_000)}]`)).toEqual([expect.stringContaining('more than 200,000')]);
   });
 
   test('an alias bomb is refused without being built', () => {

@@ -1,5 +1,7 @@
 import { msg } from '../../text/message.ts';
+import { tooBig } from '../complaints.ts';
 import { compilePattern, readInputValue } from '../input-value.ts';
+import { LIMITS } from '../limits.ts';
 import type { Input } from '../schema/input.ts';
 import type { StepOf } from '../schema/steps.ts';
 import { type Findings, ofType, problem, type Subject, under } from './rule.ts';
@@ -18,6 +20,11 @@ export function* checkInputs(subject: Subject): Findings {
     ...ofType(subject, 'ask').map(({ step, path }) => ({ fields: step.fields, path: [...path, 'fields'] })),
   ];
   for (const { fields, path } of groups) {
+    const names = Object.keys(fields);
+    if (names.length > LIMITS.inputs) {
+      yield problem(path, tooBig(names, LIMITS.inputs));
+      continue;
+    }
     for (const [name, field] of Object.entries<Field>(fields)) {
       if (!subject.isDamaged([...path, name])) yield* under([...path, name], checkField(field));
     }

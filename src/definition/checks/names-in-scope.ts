@@ -94,8 +94,10 @@ function* checkVariable(
   const setters = ofType(subject, 'set');
   const writers = setters.filter(({ step }) => Object.hasOwn(step.vars, name));
   if (writers.length === 0) {
-    const names = setters.flatMap(({ step }) => Object.keys(step.vars));
-    yield report([], withSuggestion(msg('definition.unknownVariable', { name: quoted(name) }), name, names));
+    const unknown = msg('definition.unknownVariable', { name: quoted(name) });
+    // A guard says that the author expects it to be missing, so there is no typo to look for.
+    const names = guarded ? [] : setters.flatMap(({ step }) => Object.keys(step.vars));
+    yield report([], withSuggestion(unknown, name, names));
     return;
   }
   const absences = writers.map((writer) => reader && absenceOf(`ctx.${name}`, writer, reader, subject));

@@ -38,18 +38,13 @@ export function* checkReferences(subject: Subject): Findings {
   }
 }
 
-function checkSource(source: Source, check: (reference: Reference) => Findings): Findings {
-  let references: Reference[];
+function* checkSource(source: Source, check: (reference: Reference) => Findings): Findings {
   try {
-    references = source.text ? referencesOf(source) : [];
+    for (const reference of referencesOf(source)) yield* under(source.path, check(reference));
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
-    return [problem(source.path, error.reason)];
+    yield problem(source.path, error.reason);
   }
-  return under(
-    source.path,
-    references.flatMap((reference) => [...check(reference)]),
-  );
 }
 
 /** Outside a loop a placeholder is plain text, which is allowed but seldom meant. */

@@ -48,8 +48,8 @@ export function warning(path: Path, message: Message): Finding {
 }
 
 /** Findings whose paths start at `base`, with their whole paths. */
-export function under(base: Path, findings: Findings): Finding[] {
-  return Array.from(findings, (finding) => ({ ...finding, path: [...base, ...finding.path] }));
+export function* under(base: Path, findings: Findings): Findings {
+  for (const finding of findings) yield { ...finding, path: [...base, ...finding.path] };
 }
 
 export function ofType<Type extends StepType>({ places }: Subject, ...types: Type[]): Placed<Type>[] {

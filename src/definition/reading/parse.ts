@@ -20,10 +20,13 @@ export function parseDocuments(source: SourceText): Document.Parsed[] {
   return documents;
 }
 
-/** Feeds the parser by hand, to stop at deep nesting before anything recurses into it. */
+/** Feeds the parser by hand, to stop at a limit before anything is built from the text. */
 function* tokensOf(source: SourceText): Generator<CST.Token> {
   const parser = new Parser();
+  let count = 0;
   for (const lexeme of new Lexer().lex(source.text)) {
+    if (++count > LIMITS.tokens)
+      refuseAt(source, parser.offset, msg('definition.tooManyTokens', { limit: LIMITS.tokens }));
     yield* parser.next(lexeme);
     // Beside the collections, the stack may hold the document and a scalar.
     if (parser.stack.length > LIMITS.nesting + 2) {
@@ -33,12 +36,14 @@ function* tokensOf(source: SourceText): Generator<CST.Token> {
   yield* parser.end();
 }
 
-function causeOf(error: YAMLError, { text, lines }: SourceText): Message {
+function causeOf(error: YAMLError, { text, lines, isJson }: SourceText): Message {
   const { line } = lines.linePos(error.pos[0]);
   const written = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
-  if (error.code === 'TAB_AS_INDENT' || (/^ *\t/.test(written) && !/^\s*[{[]/.test(text))) {
+  if (error.code === 'TAB_AS_INDENT' || (/^ *\t/.test(written) && !isJson)) {
     return msg('definition.tabIndent');
   }
+  if (written.startsWith('```')) return msg('definition.codeFence');
+  if (/^\s*\/[/*]/.test(written)) return msg('definition.slashComment');
   if (ODD_SPACE.test(written)) return msg('definition.oddSpace');
   if (error.code === 'BLOCK_AS_IMPLICIT_KEY') return msg('definition.quoteColon');
   if (UNQUOTED_BRACES.test(written)) return msg('definition.quoteBraces');

@@ -6,6 +6,8 @@ import { listed } from '../listed.ts';
 export interface SourceText {
   text: string;
   lines: LineCounter;
+  /** Whether it opens as JSON does: with a bracket, and then a quoted text. */
+  isJson: boolean;
 }
 
 export function problemAt({ lines }: SourceText, offset: number, problem: Problem): Problem {

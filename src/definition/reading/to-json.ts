@@ -51,16 +51,15 @@ function readContent(node: ParsedNode, path: Path, reading: Reading): Json {
 function readScalar(node: Scalar.Parsed, path: Path, reading: Reading): Json {
   const { value, source: written } = node;
   if (typeof value === 'boolean' || value === null) return value;
+  if (reading.source.isJson && hasComment(node))
+    return report(node, path, msg('definition.slashComment'), reading);
   // Nobody pads a quantity: digits after a leading zero are an id, such as an AWS account's.
   if (typeof value !== 'number' || /^0\d+$/.test(written)) return written;
-  if (String(value) === written || isJsonFraction(node, reading.source.text)) return value;
+  // JSON quotes all text, so there `1.0` and `1e3` can only be numbers.
+  const isJsonFraction = reading.source.isJson && /^-?\d+[.eE]/.test(written) && Number.isFinite(value);
+  if (String(value) === written || isJsonFraction) return value;
   const message = msg('definition.numberChanged', { written: quoted(written), read: String(value) });
   return report(node, path, message, reading);
-}
-
-/** JSON quotes all text, so there `1.0` and `1e3` can only be numbers. */
-function isJsonFraction({ value, source }: Scalar.Parsed, text: string): boolean {
-  return /^-?\d+[.eE]/.test(source) && Number.isFinite(value) && /^\s*[{[][\s{[]*"/.test(text);
 }
 
 function readMap(node: YAMLMap.Parsed, path: Path, reading: Reading): JsonObject {
@@ -83,17 +82,20 @@ function readMap(node: YAMLMap.Parsed, path: Path, reading: Reading): JsonObject
   return Object.fromEntries(entries);
 }
 
-function keyFault(
-  { source, type }: Scalar.Parsed,
-  isBare: boolean,
-  written: Set<string>,
-): Message | undefined {
+function keyFault(key: Scalar.Parsed, isBare: boolean, written: Set<string>): Message | undefined {
+  const { source, type } = key;
+  if (hasComment(key)) return msg('definition.slashComment');
   if (written.has(source)) return msg('definition.duplicateKey', { key: quoted(source) });
   if (type === 'PLAIN' && /^[\u00A0\u3000]/.test(source)) return msg('definition.oddSpace');
   if (!isBare) return undefined;
   return source === 'item' || source === 'index'
     ? msg('definition.quoteBraces')
     : msg('definition.keyWithoutValue', { key: quoted(source) });
+}
+
+/** YAML takes a JavaScript comment for part of the unquoted text beside it. */
+function hasComment({ source, type }: Scalar.Parsed): boolean {
+  return type === 'PLAIN' && /(^|\s)\/[/*]/.test(source);
 }
 
 /** A map's own keys win over merged ones, and an earlier merged map over a later one. */

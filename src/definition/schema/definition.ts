@@ -53,7 +53,7 @@ export const definition = z.strictObject({
     .optional(),
   steps: orLeftEmpty(z.array(step).default([])),
   finally: orLeftEmpty(z.array(cleanupStep).default([])),
-  tests: orLeftEmpty(z.array(test).default([])),
+  tests: orLeftEmpty(z.array(test).max(LIMITS.tests).default([])),
 });
 
 /** A runbook with its defaults filled in and its durations in seconds. */

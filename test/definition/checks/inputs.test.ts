@@ -7,6 +7,8 @@ test.each([
   [{ type: 'number', default: 'ten' }, 'x.default: Expected a number'],
   [{ type: 'number', min: 2, max: 1 }, 'no value fits'],
   [{ type: 'boolean', max: 1 }, "doesn't apply"],
+  [{ pattern: 'a{1000}b{1000}c{1000}' }, 'the limit is 2,500'],
+  [{ pattern: '(a*){500}', default: 'a'.repeat(20_000) }, '20,000 characters, and the limit is'],
   [{ pattern: '(' }, 'The pattern is not valid'],
   [{ pattern: '(?=a)' }, 'no lookahead'],
 ])('an input or a question declared as %j is a problem', (x, cause) => {
