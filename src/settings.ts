@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
 import { join, resolve } from 'node:path';
 import { parse as parseDotenv } from 'dotenv';
 import { z } from 'zod';
 import { parseDuration } from './core/duration.ts';
+import { classifyAddress } from './core/ip-address.ts';
 import { Refusal } from './core/refusal.ts';
 import { MIN_SECRET_KEY_LENGTH } from './store/secret-key.ts';
 import { type Message, msg } from './text/message.ts';
@@ -48,7 +49,6 @@ export interface Settings {
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 const HOUR = 3600;
 const METADATA_NAME = /^(metadata(\.google\.internal|\.goog)?|instance-data(\..+\.internal)?)\.*$/;
-const METADATA_ADDRESSES = metadataAddresses();
 
 const text = z.string();
 const webUrl = z
@@ -225,23 +225,5 @@ function listOf(entry: z.ZodType<string, string>): z.ZodType<string[]> {
 /** `hostname` comes from `URL`, which has already undone decimal, octal and hexadecimal spellings. */
 function isMetadataHost(hostname: string): boolean {
   const address = hostname.replace(/^\[|\]$/g, '');
-  const family = isIP(address);
-  if (!family) return METADATA_NAME.test(hostname);
-  return METADATA_ADDRESSES.check(address, family === 6 ? 'ipv6' : 'ipv4');
-}
-
-function metadataAddresses(): BlockList {
-  const list = new BlockList();
-  // Link-local, then the metadata services of Alibaba, Azure and Oracle that lie outside it.
-  const ranges = { '169.254.0.0': 16, '100.100.100.200': 32, '168.63.129.16': 32, '192.0.0.192': 32 };
-  for (const [address, bits] of Object.entries(ranges)) {
-    list.addSubnet(address, bits);
-    // IPv6 forms that carry an IPv4 address. BlockList knows the mapped form by itself.
-    for (const prefix of ['::', '::ffff:0:', '64:ff9b::'])
-      list.addSubnet(prefix + address, 96 + bits, 'ipv6');
-  }
-  // Link-local, 6to4 of IPv4's link-local, AWS and Google.
-  const ranges6 = { 'fe80::': 10, '2002:a9fe::': 32, 'fd00:ec2::': 32, 'fd20:ce::254': 128 };
-  for (const [address, bits] of Object.entries(ranges6)) list.addSubnet(address, bits, 'ipv6');
-  return list;
+  return isIP(address) ? classifyAddress(address) === 'forbidden' : METADATA_NAME.test(hostname);
 }

@@ -3,9 +3,15 @@ import type { AwsConnection, Connection, HttpConnection } from '../definition/sc
 import type { ActionStep, StepOf } from '../definition/schema/steps.ts';
 import type { Outcome, Task } from '../engine/task.ts';
 
+/** The reason for an abort that leaves the work running, for another process to find. */
+export const HANDOVER = 'handover';
+
+/** What stands for a secret in any output. */
+export const MASK = '[masked]';
+
 export interface ActionContext<Kind extends Connection | undefined> {
   connection: Kind;
-  /** Fires on a cancel, perhaps before a resumed task begins; or with the reason `handover`, to leave the work running. */
+  /** Fires on a cancel, perhaps before a resumed task begins; or with `HANDOVER`. */
   signal: AbortSignal;
   /** Stores a receipt durably. Rejects if this process no longer owns the task: send nothing more then. */
   keep(receipt: Json): Promise<void>;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HANDOVER } from '../actions/action.ts';
 import type { Act } from '../engine/events.ts';
 import type { RunState } from '../engine/run-state.ts';
 import { type NewRun, type Started, startRun } from './create.ts';
@@ -14,7 +15,6 @@ import {
 import { createLease } from './lease.ts';
 import { DEFAULT_TIMING, type RunnerOptions } from './options.ts';
 import type { Runtime } from './runtime.ts';
-import { HANDOVER } from './sending.ts';
 import { createSessions } from './session.ts';
 import { createSlots } from './slots.ts';
 

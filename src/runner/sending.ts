@@ -1,3 +1,4 @@
+import { HANDOVER } from '../actions/action.ts';
 import type { Json } from '../core/json.ts';
 import { failureFrom } from '../engine/results.ts';
 import type { Request } from '../engine/run-state.ts';
@@ -7,9 +8,6 @@ import { msg } from '../text/message.ts';
 import { perform } from './perform.ts';
 import { type Runtime, viewOf } from './runtime.ts';
 import type { SentTask, Session } from './session.ts';
-
-/** The reason for an abort that leaves a command running, for another process to find. */
-export const HANDOVER = 'handover';
 
 /** Sends a request whose claim we have just made durable, and submits its outcome. */
 export function startTask(runtime: Runtime, session: Session, request: Request, claimedAt: number): void {

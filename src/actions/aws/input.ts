@@ -4,8 +4,8 @@ import { formatPath, type Problem } from '../../core/refusal.ts';
 import { type Message, type MessageKey, msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import { shorten } from '../../text/shorten.ts';
+import { MASK } from '../action.ts';
 import { widensRequest } from './empty.ts';
-import { MASK } from './mask.ts';
 import { type Operation, requiredMembers, type Shape, structureName } from './operation.ts';
 
 export type Input = Record<string, unknown>;

@@ -1,7 +1,5 @@
 import { type Shape, structureName } from './operation.ts';
 
-export const MASK = '[masked]';
-
 /** Secrets and presigned addresses that the SDK's schema does not mark. */
 const UNMARKED =
   /\.(UserData|ClientSecret|activationCode|TokenValue)$|^(FunctionCodeLocation|LayerVersionContentOutput|GetTrustStore\w+)\.Location$|^(AttachmentContent\.Url|License\.token)$/;

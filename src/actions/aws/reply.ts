@@ -2,7 +2,8 @@ import { Readable } from 'node:stream';
 import { type Json, type JsonObject, mapValues } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
-import { isSecret, MASK } from './mask.ts';
+import { MASK } from '../action.ts';
+import { isSecret } from './mask.ts';
 import type { Shape } from './operation.ts';
 
 export const REPLY_BYTES = 1024 * 1024;

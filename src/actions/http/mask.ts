@@ -3,10 +3,10 @@ import { Refusal } from '../../core/refusal.ts';
 import type { HttpConnection } from '../../definition/schema/connection.ts';
 import { ExpressionError } from '../../expression/index.ts';
 import type { Message, MessageParam } from '../../text/message.ts';
+import { MASK } from '../action.ts';
 
 export type Mask = (text: string) => string;
 
-const MASK = '***';
 /** Hiding a header such as `X-Version: 2` would garble every reply. */
 const SHORTEST_DERIVED = 4;
 /** V8 limits the size of a pattern, so a long secret is matched piece by piece. */

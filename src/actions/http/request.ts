@@ -1,5 +1,6 @@
 import { mapValues } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { headerNameFault } from '../../definition/header-names.ts';
 import type { HttpConnection } from '../../definition/schema/connection.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { renderValue, type Scope } from '../../expression/index.ts';
@@ -22,9 +23,7 @@ export interface HttpRequest {
 /** Of a request, and of a reply once it is unpacked. */
 export const MAX_BODY_BYTES = 1024 * 1024;
 const MAX_HEAD_LENGTH = 64 * 1024;
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e\xa0-\xff]*$/;
-const TRANSPORT_HEADER = /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect)$/;
 
 /** Renders and checks a step's request, with no I/O. Throws a `Refusal` or an `ExpressionError`. */
 export function renderHttpRequest(
@@ -56,8 +55,8 @@ function renderHeaders(
   const add = (name: string, written: string): void => {
     // A value that a command printed ends in a line break, which no header can mean to have.
     const value = written.trim();
-    if (!HEADER_NAME.test(name)) refuseHeader('actions.badHeaderName', name);
-    if (TRANSPORT_HEADER.test(name.toLowerCase())) refuseHeader('actions.reservedHeader', name);
+    const fault = headerNameFault(name);
+    if (fault) throw new Refusal('invalid', fault);
     if (!HEADER_VALUE.test(value)) refuseHeader('actions.badHeaderValue', name);
     headers.set(name.toLowerCase(), value);
   };

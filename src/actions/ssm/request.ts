@@ -1,5 +1,7 @@
 import type { Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { envNameFault } from '../../definition/env-names.ts';
+import { LIMITS } from '../../definition/limits.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { fillPlaceholders, renderValue, type Scope } from '../../expression/index.ts';
 import { type Message, msg } from '../../text/message.ts';
@@ -18,11 +20,6 @@ export interface Script {
 }
 
 export const MAX_INSTANCES = 100;
-/** In base64 and with its wrapper, this stays under the 64 KB that SSM takes. */
-const MAX_SCRIPT_BYTES = 40 * 1024;
-const ENV_NAME = /^[A-Za-z_]\w*$/;
-const START_UP_NAME =
-  /^(PATH|PATHEXT|COMSPEC|IFS|ENV|SHELLOPTS|BASHOPTS|PS4|CDPATH|GCONV_PATH|PSMODULEPATH|NODE_OPTIONS|PYTHON(PATH|HOME|STARTUP)|(RUBY|PERL5)(OPT|LIB)|(LD|DYLD|BASH)_\w*)$/i;
 
 /** Renders and checks what a step would run and where, with no I/O. Throws a `Refusal` or an `ExpressionError`. */
 export function renderCommandRequest(
@@ -41,15 +38,15 @@ function renderScript(step: CommandStep, scope: Scope): Script {
     variable(name, asText(renderValue(value, scope))),
   );
   const size = Buffer.byteLength(code + env.flat().join(''));
-  if (size > MAX_SCRIPT_BYTES) {
-    throw new Refusal('too_large', msg('ssm.scriptTooLarge', { size, limit: MAX_SCRIPT_BYTES }));
+  if (size > LIMITS.scriptBytes) {
+    throw new Refusal('too_large', msg('ssm.scriptTooLarge', { size, limit: LIMITS.scriptBytes }));
   }
   return { language, code, env };
 }
 
 function variable(name: string, value: string): [string, string] {
-  if (!ENV_NAME.test(name)) refuse(msg('ssm.badEnvName', { name: shorten(name, 100) }));
-  if (START_UP_NAME.test(name)) refuse(msg('ssm.reservedEnvName', { name }));
+  const fault = envNameFault(name);
+  if (fault) refuse(fault);
   if (value.includes('\0')) refuse(msg('ssm.nulInEnv', { name }));
   return [name, value];
 }

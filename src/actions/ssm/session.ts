@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Clock } from '../../core/clock.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Message } from '../../text/message.ts';
+import { HANDOVER } from '../action.ts';
 import { describeError } from '../aws/errors.ts';
 import type { SsmApi } from './api.ts';
 
@@ -18,9 +19,6 @@ export interface Session {
   comment: string;
   timeoutSeconds: number;
 }
-
-/** The abort reason when another process will take the task over, and its commands must be left running. */
-export const HANDOVER = 'handover';
 
 const TRIES = 7;
 

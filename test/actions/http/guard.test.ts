@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { assertOriginAllowed, classifyAddress, guardLookup } from '../../../src/actions/http/guard.ts';
+import { assertOriginAllowed, guardLookup } from '../../../src/actions/http/guard.ts';
+import { classifyAddress } from '../../../src/core/ip-address.ts';
 
 test.each(
   Object.entries({

@@ -17,7 +17,7 @@ test('a secret is hidden plain, URL-encoded and JSON-escaped', () => {
       new URLSearchParams({ k: key }).toString().slice(2),
       JSON.stringify(key).slice(1, -1).replaceAll('/', '\\/'),
     ];
-    expect(spellings.map(maskOf({ secrets: { key } }))).toEqual(spellings.map(() => '***'));
+    expect(spellings.map(maskOf({ secrets: { key } }))).toEqual(spellings.map(() => '[masked]'));
   });
   fc.assert(property, { seed: 1 });
 });
@@ -29,7 +29,7 @@ test('a secret is hidden in base64 wherever it starts', () => {
     fc.constantFrom('base64', 'base64url'),
     (key, offset, encoding) => {
       const encoded = Buffer.from(`${'>'.repeat(offset)}${key}<`).toString(encoding as BufferEncoding);
-      expect(maskOf({ secrets: { key } })(encoded)).toMatch(/^.{0,3}\*\*\*.{0,5}$/);
+      expect(maskOf({ secrets: { key } })(encoded)).toMatch(/^.{0,3}\[masked\].{0,5}$/);
     },
   );
   fc.assert(property, { seed: 1 });
@@ -45,20 +45,20 @@ test('the credentials inside a header are hidden, and harmless headers are not',
       V: '2',
     },
   });
-  expect(mask('tok-123 hunter2 abcd1234 text/csv 2')).toBe('*** *** *** text/csv 2');
+  expect(mask('tok-123 hunter2 abcd1234 text/csv 2')).toBe('[masked] [masked] [masked] text/csv 2');
 });
 
 test('a secret that starts with another is hidden whole', () => {
-  expect(maskOf({ secrets: { a: 'abcd', b: 'abcdefgh' } })('abcdefgh')).toBe('***');
+  expect(maskOf({ secrets: { a: 'abcd', b: 'abcdefgh' } })('abcdefgh')).toBe('[masked]');
 });
 
 test('a secret as long as a certificate is hidden', () => {
   const key = Array.from({ length: 1000 }, (_, i) => `${i}/`).join('');
-  expect(maskOf({ secrets: { key } })(key)).toMatch(/^\*+$/);
+  expect(maskOf({ secrets: { key } })(key)).toMatch(/^(\[masked\])+$/);
 });
 
 test('keys and numbers are hidden too', () => {
   expect(maskJson({ 73915: [73915, 1] }, maskOf({ secrets: { pin: '73915' } }))).toEqual({
-    '***': ['***', 1],
+    '[masked]': ['[masked]', 1],
   });
 });

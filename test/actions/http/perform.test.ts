@@ -208,9 +208,9 @@ describe("a connection's secrets", () => {
     const { output } = await perform(fields, { connection: connection() });
     expect(target.requests[0]!.query.get('k')).toBe(key);
     expect(output).toMatchObject({
-      headers: { 'x-echo': '/a?k=***' },
-      body: { body: '["***"]', packed: '***' },
-      token: '***',
+      headers: { 'x-echo': '/a?k=[masked]' },
+      body: { body: '["[masked]"]', packed: '[masked]' },
+      token: '[masked]',
     });
   });
 

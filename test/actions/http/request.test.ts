@@ -104,8 +104,8 @@ describe('headers', () => {
   test.each([
     [{ 'X-A': 'a\r\nX-B: 1' }, /X-A has a line break/],
     [{ 'X-A': '障害' }, /outside Latin-1/],
-    [{ 'X A': '1' }, /not a header name/],
-    [{ Host: 'other.test' }, /set automatically/],
+    [{ 'X A': '1' }, /can't be a header's name/],
+    [{ Host: 'other.test' }, /set when the request is sent/],
     [{ 'X-A': 'a'.repeat(70_000) }, /limit is 65,536/],
   ])('a bad one is refused with its cause (%#)', (headers, reason) => {
     expect(() => render({ headers })).toThrow(reason);

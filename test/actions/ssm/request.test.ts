@@ -26,10 +26,10 @@ test.each([[[idOf(1), idOf(2), idOf(1)]], [`${idOf(1)}\n${idOf(2)}\n`], [`${idOf
 );
 
 test.each([
-  [{ env: { 'A;B': '' } }, /can't be a name/],
-  [{ env: { LD_PRELOAD: '' } }, /changes how programs start/],
-  [{ env: { BASH_ENV: '' } }, /changes how programs start/],
-  [{ env: { Path: '' } }, /changes how programs start/],
+  [{ env: { 'A;B': '' } }, /can't be an environment variable's name/],
+  [{ env: { LD_PRELOAD: '' } }, /changes how programs or the shell start/],
+  [{ env: { BASH_ENV: '' } }, /changes how programs or the shell start/],
+  [{ env: { Path: '' } }, /changes how programs or the shell start/],
   [{ env: { A: 'a\0' } }, /NUL/],
   [{ instance: 'web-1' }, /not an EC2 instance id/],
   [{ instance: 'mi-0123456789abcdef0' }, /on-premises or ECS/],
