@@ -89,6 +89,17 @@ export function chatMethods(workspace: Workspace) {
       Object.assign(message, { blocks: undefined }, content, { edits: message.edits + 1 });
       return { channel: message.channel, ts: message.ts, text: message.text };
     },
+    'chat.delete'(args: any) {
+      const message = sharedMessage(workspace, args.channel, args.ts);
+      if (message.user !== BOT.userId) throw new SlackError('cant_delete_message');
+      workspace.remove(message);
+      return { channel: message.channel, ts: message.ts };
+    },
+    'blocks.validate'(args: any) {
+      const problems = blockKitViolations(args.blocks, 'message');
+      if (problems.length > 0) throw new SlackError('invalid_blocks', ...problems);
+      return {};
+    },
     'chat.getPermalink'(args: any) {
       const { channel, ts } = sharedMessage(workspace, args.channel, args.message_ts);
       return { channel, permalink: `${workspace.url}/archives/${channel}/p${ts.replace('.', '')}` };

@@ -31,7 +31,7 @@ export function directoryMethods(workspace: Workspace) {
     name: user.name,
     real_name: user.name,
     deleted: Boolean(user.deleted),
-    is_bot: false,
+    is_bot: Boolean(user.bot),
     is_restricted: Boolean(user.guest),
     is_ultra_restricted: user.guest === 'single-channel',
     is_stranger: user.stranger,
@@ -83,6 +83,24 @@ export function directoryMethods(workspace: Workspace) {
       const channel = visibleChannel(workspace, args.channel);
       needScope(workspace, `${scopeFamily(channel)}:read`);
       return { channel: describeChannel(channel) };
+    },
+    'conversations.list'(args: any) {
+      const types = (args.types ?? 'public_channel').split(',');
+      if (types.includes('public_channel')) needScope(workspace, 'channels:read');
+      if (types.includes('private_channel')) needScope(workspace, 'groups:read');
+      const listed = [...workspace.channels.values()]
+        .filter((each) => !each.user && !(each.archived && args.exclude_archived === 'true'))
+        .filter((each) =>
+          each.private
+            ? each.botIsMember && types.includes('private_channel')
+            : types.includes('public_channel'),
+        );
+      const start = Number(args.cursor ?? 0);
+      const end = start + Math.min(Number(args.limit ?? 100), 999);
+      return {
+        channels: listed.slice(start, end).map(describeChannel),
+        response_metadata: { next_cursor: end < listed.length ? String(end) : '' },
+      };
     },
     'conversations.history': (args: any) =>
       page(

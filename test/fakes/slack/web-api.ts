@@ -6,7 +6,7 @@ import { viewMethods } from './view-methods.ts';
 import { BOT, errorOf, needScope, SECRETS, SlackError, TEAM, type Workspace } from './workspace.ts';
 
 const SCOPES: [RegExp, string][] = [
-  [/^chat\.(post|update)/, 'chat:write'],
+  [/^chat\.(post|update|delete)/, 'chat:write'],
   [/^conversations\.open/, 'im:write'],
   [/^conversations\.join/, 'channels:join'],
   [/^users\.info/, 'users:read'],
@@ -19,6 +19,7 @@ const JSON_FIELDS = ['blocks', 'view', 'metadata', 'files'];
 function limitOf(method: string, args: any): [key: string, Limit] {
   // One a second in a channel, with room for a short burst.
   if (method === 'chat.postMessage') return [`${method} in ${args.channel}`, [5, 5]];
+  if (method === 'conversations.list') return [method, [20, 60]];
   return [method, [TIER_3.test(method) ? 50 : 100, 60]];
 }
 

@@ -29,6 +29,7 @@ export type User = {
   guest?: 'multi-channel' | 'single-channel';
   stranger?: boolean;
   deleted?: boolean;
+  bot?: boolean;
 };
 export type Message = {
   channel: string;

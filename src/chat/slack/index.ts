@@ -1,0 +1,79 @@
+import { App } from '@slack/bolt';
+import { WebClient } from '@slack/web-api';
+import type { Clock } from '../../core/clock.ts';
+import type { Log } from '../../core/log.ts';
+import { Refusal } from '../../core/refusal.ts';
+import type { SlackSettings } from '../../settings.ts';
+import { type MessageKey, msg } from '../../text/message.ts';
+import type { Locale } from '../../text/translate.ts';
+import type { Chat, ChatSurface } from '../contract.ts';
+import { clientOptions, sdkLogger, tokenError } from './api.ts';
+import type { SlackContext } from './context.ts';
+import { listenToPeople } from './listeners.ts';
+import { createPeople } from './people.ts';
+import { createWayIn } from './receivers.ts';
+import { createTransport } from './transport.ts';
+import { within } from './within.ts';
+import { createWorkspace } from './workspace.ts';
+
+export interface SlackOptions {
+  settings: SlackSettings;
+  chat: Chat;
+  locale: Locale;
+  log: Log;
+  clock: Clock;
+}
+
+/** How long a silent Slack may hold up each part of starting and stopping. */
+const PATIENCE_MS = 3000;
+
+export function createSlack({ settings, chat, locale, log, clock }: SlackOptions): ChatSurface {
+  const web = new WebClient(settings.botToken, clientOptions(settings, log));
+  const workspace = createWorkspace(web);
+  const people = createPeople(web, workspace, clock);
+  const slack: SlackContext = { web, workspace, people, locale, log, clock };
+  const wayIn = createWayIn(settings, log);
+  const inProgress = new Set<Promise<void>>();
+
+  const app = new App({
+    receiver: wayIn.receiver,
+    logger: sdkLogger(log),
+    clientOptions: clientOptions(settings, log),
+    // Given a token instead, Bolt asks Slack about it before it acknowledges anything.
+    authorize: async () => ({ botToken: settings.botToken }),
+    ignoreSelf: false,
+    convoStore: false,
+  });
+  app.error(async (err) => log.error({ err }, 'A delivery from Slack could not be handled.'));
+  app.use(async ({ next }) => {
+    const handling = next();
+    inProgress.add(handling);
+    await handling.finally(() => inProgress.delete(handling));
+  });
+  listenToPeople(app, slack, chat);
+
+  /** Only a refused token stops the start. An outage mends itself. */
+  async function signIn(attempt: Promise<unknown>, refusal: MessageKey): Promise<void> {
+    try {
+      await within(PATIENCE_MS, attempt);
+    } catch (err) {
+      const code = tokenError(err);
+      if (!code) return log.warn({ err }, 'Slack is not answering. The bot starts, and keeps trying.');
+      await wayIn.close?.();
+      throw new Refusal('invalid', msg(refusal, { code }));
+    }
+  }
+
+  return {
+    transport: createTransport(slack),
+    router: wayIn.router,
+    async start() {
+      await signIn(workspace.load(), 'slack.badBotToken');
+      if (wayIn.open) await signIn(wayIn.open(), 'slack.badAppToken');
+    },
+    async stop() {
+      await wayIn.close?.();
+      await within(PATIENCE_MS, Promise.allSettled(inProgress));
+    },
+  };
+}
