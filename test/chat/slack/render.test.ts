@@ -80,10 +80,14 @@ test("times are left to the reader's client", () => {
   expect(at(true)).toContain('<!date^60^');
 });
 
-test('the tone goes before a heading that has no sign of its own', () => {
-  const headed = (text) =>
-    visibleText(render({ summary: '', tone: 'danger', blocks: [{ type: 'title', text }] }));
-  expect([headed('#42 failed'), headed('❌ Failed')]).toEqual(['🔴 #42 failed', '❌ Failed']);
+test('the tone goes before the heading of a card that has no sign of its own', () => {
+  const headed = (text, line) =>
+    visibleText(
+      render({ summary: '', tone: 'danger', blocks: [{ type: 'title', text }, ...card(line).blocks] }),
+    );
+  expect(headed('#42', 'Failed')).toBe('🔴 #42\nFailed');
+  expect(headed('❌ #42', 'Failed')).toBe('❌ #42\nFailed');
+  expect(headed('#42', '❌ Failed')).toBe('#42\n❌ Failed');
 });
 
 test('a full card of ordinary text loses nothing', () => {

@@ -25,6 +25,7 @@ const MESSAGE = { blocks: 50, json: 12_500, text: 10_500 };
 const MAX_HEADER = 150;
 /** The characters that each block may keep, tried in turn on a message that is too large. */
 const ROOMS = [Number.POSITIVE_INFINITY, 2000, 1400, 1000, 600, 300, 120];
+const SIGN = /^[\p{So}\p{Extended_Pictographic}]/u;
 const MARKS = { neutral: '', good: '🟢 ', attention: '🟡 ', danger: '🔴 ' };
 
 export function renderMessage(card: Card, audience: Audience): SlackMessage {
@@ -36,10 +37,12 @@ export function renderMessage(card: Card, audience: Audience): SlackMessage {
   };
 }
 
-/** Blocks have no colour, so the tone goes before the heading, unless that has a sign of its own. */
+/** Blocks have no colour, so the tone goes before the heading, unless the card opens with a sign of its own. */
 export function withTone({ blocks, tone }: Card): Block[] {
   const [first, ...rest] = blocks;
-  if (first?.type !== 'title' || /^[\p{So}\p{Extended_Pictographic}]/u.test(first.text)) return blocks;
+  if (first?.type !== 'title') return blocks;
+  const openings = [first.text, rest[0]?.type === 'text' && rest[0].spans[0]];
+  if (openings.some((text) => typeof text === 'string' && SIGN.test(text))) return blocks;
   return [{ type: 'title', text: MARKS[tone] + first.text }, ...rest];
 }
 
