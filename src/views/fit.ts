@@ -9,7 +9,7 @@ const LABEL_LENGTH = 60;
 const TIME_LENGTH = 24;
 
 /** Holds a card to `CARD_LIMITS`. The longest blocks give way first, and the buttons stay. */
-export function fit(card: Card): Card {
+export function fitCard(card: Card): Card {
   const blocks = fewEnough(card.blocks.filter((block) => !isEmpty(block)));
   const room = fairShare(blocks.map(lengthOf), CARD_LIMITS.characters);
   return {

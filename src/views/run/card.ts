@@ -6,7 +6,7 @@ import { awaitsPerson, hasEnded } from '../../engine/step-state.ts';
 import { shorten } from '../../text/shorten.ts';
 import type { Block, Button, Card } from '../card.ts';
 import type { ViewContext } from '../context.ts';
-import { fit } from '../fit.ts';
+import { fitCard } from '../fit.ts';
 import { cancelButton, logsButton, waitButtons } from './buttons.ts';
 import { STATUS_LOOKS, summaryOf, titleOf } from './identity.ts';
 import { targetOf } from './preview.ts';
@@ -26,7 +26,7 @@ export function runCard(family: RunFamily, context: ViewContext): Card {
   const { icon, tone } = STATUS_LOOKS[status];
   const statusText = say(context, `views.status_${status}`);
   const headline = [[`${icon} `, bold(statusText)], say(context, `views.mode_${header.mode}`)];
-  return fit({
+  return fitCard({
     summary: summaryOf(family, statusText, context),
     tone: family.run.failedCleanup.length > 0 ? 'danger' : tone,
     blocks: [
@@ -45,9 +45,9 @@ export function runCard(family: RunFamily, context: ViewContext): Card {
   });
 }
 
-export function startedBy({ run }: PinnedRun, context: ViewContext): Line {
+export function startedBy({ run }: PinnedRun, context: ViewContext, ping = false): Line {
   const { startedBy: starter, startedAt } = run.header;
-  return phrase(context, 'views.startedBy', { by: nameOf(starter), time: { time: startedAt } });
+  return phrase(context, 'views.startedBy', { by: nameOf(starter, ping), time: { time: startedAt } });
 }
 
 export function progressOf(pinned: PinnedRun, context: ViewContext): Line {

@@ -41,15 +41,16 @@ export function code(text: string): Span {
   return { text, style: 'code' };
 }
 
-export function nameOf({ kind, id }: Actor): Span {
-  return kind === 'person' ? { person: id } : id;
+export function nameOf({ kind, id }: Actor, ping = false): Span {
+  if (kind !== 'person') return id;
+  return ping ? { person: id, ping } : { person: id };
 }
 
 /** "an admin, an editor or Aki" */
 export function anyOf(context: ViewContext, { roles, members }: People, ping: boolean): Line {
   const names: Span[] = [
     ...roles.map((role) => say(context, `engine.role_${role}`)),
-    ...members.slice(0, MOST_NAMED).map((person) => (ping ? { person, ping } : { person })),
+    ...members.slice(0, MOST_NAMED).map((id) => nameOf({ kind: 'person', id }, ping)),
     ...(members.length > MOST_NAMED ? ['…'] : []),
   ];
   return new Intl.ListFormat(context.locale, { type: 'disjunction' })

@@ -1,0 +1,95 @@
+import type { RunHeader } from '../engine/header.ts';
+import type { PinnedRun } from '../engine/plan.ts';
+import { isFinal } from '../engine/run-state.ts';
+import type { OutboxMessage } from '../store/outbox.ts';
+import type { RunStore } from '../store/run-store.ts';
+import type { Card } from '../views/card.ts';
+import type { ViewContext } from '../views/context.ts';
+import { runCard } from '../views/run/card.ts';
+import {
+  asDiverted,
+  cleanupNotice,
+  endNotice,
+  messageNotice,
+  pageFailedNotice,
+  undeliveredNotice,
+  withThreadLink,
+} from '../views/run/notices.ts';
+import { waitNotice } from '../views/run/wait-notice.ts';
+import { changeAt, runAt, storyOf } from './history.ts';
+import type { Runtime } from './options.ts';
+
+export interface Composed {
+  card: Card;
+  header: RunHeader;
+  /** `open`: it may change again. `resolved`: it asked for something that nobody needs to do any more. */
+  state: 'open' | 'resolved' | 'final';
+}
+
+/** What a message should show now; undefined if its run has been removed. */
+export async function compose(
+  runtime: Runtime,
+  message: OutboxMessage,
+  threadUrl: string | undefined,
+): Promise<Composed | undefined> {
+  const [family, locale] = await Promise.all([
+    runtime.store.reader.readFamily(message.run),
+    localeFor(runtime, message),
+  ]);
+  if (!family) return undefined;
+  const context = { locale, now: runtime.clock(), urlOf: runtime.urlOf };
+  const { header, status } = family.run;
+
+  if (message.subject.kind === 'card') {
+    const card = runCard(family, context);
+    const state = isFinal(status) ? 'final' : 'open';
+    return { header, state, card: message.divertedTo ? asDiverted(card, context) : card };
+  }
+  const notice = await noticeOf(runtime.store, family, message, context);
+  if (!notice) return undefined;
+  return {
+    ...notice,
+    header,
+    card: threadUrl ? withThreadLink(notice.card, threadUrl, context) : notice.card,
+  };
+}
+
+async function noticeOf(
+  store: RunStore,
+  pinned: PinnedRun,
+  { subject }: OutboxMessage,
+  context: ViewContext,
+): Promise<Omit<Composed, 'header'> | undefined> {
+  const final = (card: Card): Omit<Composed, 'header'> => ({ card, state: 'final' });
+  if (subject.kind === 'undelivered') return final(undeliveredNotice(pinned, subject.channel, context));
+  if (!('seq' in subject)) return final(endNotice(pinned, context));
+  if (subject.kind !== 'change') {
+    const story = await storyOf(store, pinned, subject.seq);
+    return (
+      story && { card: waitNotice(story, subject.kind, context), state: story.closedBy ? 'resolved' : 'open' }
+    );
+  }
+  const change = await changeAt(store, pinned.run.header.id, subject);
+  switch (change?.type) {
+    case 'notified':
+      return final(messageNotice(pinned, change.message, context));
+    case 'page_failed':
+      return final(pageFailedNotice(pinned, change.error, context));
+    case 'failure_passed':
+      return final(
+        cleanupNotice({ ...pinned, run: await runAt(store, pinned.run, subject) }, change.step, context),
+      );
+    default:
+      return undefined;
+  }
+}
+
+async function localeFor(
+  runtime: Runtime,
+  { project, to, divertedTo }: OutboxMessage,
+): Promise<ViewContext['locale']> {
+  const person = to.kind === 'person' ? to.person : divertedTo;
+  if (!person) return runtime.locale;
+  const [member] = await runtime.directory.membersAmong(project, { roles: [], members: [person] });
+  return member?.locale ?? runtime.locale;
+}

@@ -1,0 +1,135 @@
+import { cardId } from '../store/outbox.ts';
+import { createBackoff } from './backoff.ts';
+import { createBudget, keysOf, longestWindow, STORED_CALL_SLACK_MS } from './budget.ts';
+import { inTurn, type Job, jobsOf } from './jobs.ts';
+import type { Runtime } from './options.ts';
+import { send } from './send.ts';
+import type { RateRule, Transport, TransportError } from './transport.ts';
+
+/** Decides which of a service's messages go now. It lasts as long as one tenure of the lease. */
+export interface Dispatcher {
+  /** Starts every call that may be made now, and says when one that must wait is next due. */
+  dispatch(): Promise<number>;
+  idle(): Promise<unknown>;
+}
+
+export interface Tenure {
+  isHeld(): boolean;
+  wake(): void;
+}
+
+/** A channel that hangs ties up only so many calls. */
+const CALLS_PER_PLACE = 4;
+const MOST_CALLS = 200;
+
+export async function createDispatcher(
+  runtime: Runtime,
+  transport: Transport,
+  tenure: Tenure,
+): Promise<Dispatcher> {
+  const { outbox, publishers, timing, log } = runtime;
+  const { service } = transport;
+  const budget = createBudget(await publishers.recentCalls(service));
+  // A message waits longer than its place, so that one that always fails lets its neighbours by.
+  const places = createBackoff(timing.backoff / 2, timing.backoff * 10);
+  const messages = createBackoff(timing.backoff, timing.backoff * 30);
+  const inFlight = new Map<string, { place: string; done: Promise<void> }>();
+  const cardsSentAt = new Map<string, number>();
+  let cardsSinceNotice = 0;
+
+  function readyAt({ message, place, urgent }: Job, rules: RateRule[]): number {
+    const sentAt = message.posted && urgent ? undefined : cardsSentAt.get(message._id);
+    return Math.max(
+      budget.readyAt(rules, message.posted !== undefined),
+      places.readyAt(place),
+      messages.readyAt(message._id),
+      sentAt === undefined ? 0 : sentAt + timing.cardInterval,
+    );
+  }
+
+  function hasRoom({ place }: Job): boolean {
+    if (inFlight.size >= MOST_CALLS) return false;
+    return [...inFlight.values()].filter((call) => call.place === place).length < CALLS_PER_PLACE;
+  }
+
+  /** Stored, so that the next publisher inherits what has been spent. */
+  async function record(rules: RateRule[], holdsUntil?: number): Promise<void> {
+    if (rules.length === 0) return;
+    const call = { keys: keysOf(rules), at: Date.now(), windowMs: longestWindow(rules), holdsUntil };
+    await publishers.record(service, call, holdsUntil ?? call.at + call.windowMs + STORED_CALL_SLACK_MS);
+  }
+
+  function countUpdate({ message }: Job): void {
+    const isCard = message.subject.kind === 'card';
+    if (isCard) cardsSentAt.set(message._id, Date.now());
+    if (message.posted) cardsSinceNotice = isCard ? cardsSinceNotice + 1 : 0;
+  }
+
+  async function pause({ message, place }: Job, rules: RateRule[], error: TransportError): Promise<void> {
+    const { retryAfterMs } = error;
+    if (retryAfterMs === undefined || rules.length === 0) {
+      places.failed(place, retryAfterMs);
+      return messages.failed(message._id);
+    }
+    const until = Date.now() + retryAfterMs;
+    budget.hold(keysOf(rules), until);
+    await record(rules, until);
+  }
+
+  async function work(job: Job, rules: RateRule[]): Promise<void> {
+    const spending = budget.take(rules, Date.now());
+    let called = false;
+    const permit = async (): Promise<boolean> => {
+      await record(rules);
+      called = tenure.isHeld();
+      if (called) countUpdate(job);
+      return called;
+    };
+    try {
+      const fault = await send(runtime, { transport, permit }, job);
+      if (fault) return await pause(job, rules, fault);
+      // After a search that works, the post may well fail again.
+      if (!called || (job.call && 'find' in job.call)) return;
+      places.succeeded(job.place);
+      messages.succeeded(job.message._id);
+    } catch (error) {
+      log.warn({ err: error, service, message: job.message._id }, 'A chat message will be tried again');
+      messages.failed(job.message._id);
+    } finally {
+      if (called) spending.end(Date.now());
+      else spending.refund();
+    }
+  }
+
+  function begin(job: Job, rules: RateRule[]): void {
+    const done = work(job, rules).finally(() => {
+      inFlight.delete(job.message._id);
+      tenure.wake();
+    });
+    inFlight.set(job.message._id, { place: job.place, done });
+  }
+
+  return {
+    idle: () => Promise.all([...inFlight.values()].map(({ done }) => done)),
+
+    async dispatch() {
+      // What is in flight now may end while we read, and we would read it as it was before.
+      const busy = new Set(inFlight.keys());
+      const owed = await outbox.owed(service);
+      const notices = owed.filter(({ subject }) => subject.kind !== 'card');
+      const cards = await outbox.byIds([...new Set(notices.map(({ thread }) => cardId(thread)))]);
+      const ours = cards.filter((card) => card.service === service);
+      for (const [id, at] of cardsSentAt) if (at + timing.cardInterval < Date.now()) cardsSentAt.delete(id);
+
+      let next = Infinity;
+      for (const job of inTurn(jobsOf(owed, ours, transport.find !== undefined), cardsSinceNotice)) {
+        if (busy.has(job.message._id) || !tenure.isHeld()) continue;
+        const rules = job.call ? transport.rates(job.call) : [];
+        const due = readyAt(job, rules);
+        if (due > Date.now()) next = Math.min(next, due);
+        else if (hasRoom(job)) begin(job, rules);
+      }
+      return next;
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { mongo } from 'mongoose';
+import { type OutboxMessage, type Progress, postKey } from '../store/outbox.ts';
+import type { Card } from '../views/card.ts';
+import { shortForm } from '../views/fit.ts';
+import { type Composed, compose } from './compose.ts';
+import { giveUp, recover, retirement } from './faults.ts';
+import type { Call, Job } from './jobs.ts';
+import type { Runtime } from './options.ts';
+import { type Posted, type Transport, TransportError } from './transport.ts';
+
+/** A transport, with the publisher's last word before a call: false if it has lost its lease. */
+export interface Line {
+  transport: Transport;
+  permit(): Promise<boolean>;
+}
+
+/** The service's clock may be behind ours. */
+const SKEW_MS = 60_000;
+
+/** Takes a message one call further. Gives the fault if the same call is to be made again later. */
+export async function send(runtime: Runtime, line: Line, job: Job): Promise<TransportError | undefined> {
+  const { outbox } = runtime;
+  const { message, call } = job;
+  const composed = call && (await composeOrLog(runtime, line, job));
+  if (!call || !composed || isMoot(message, call, composed)) return giveUp(runtime, message);
+
+  const full = digestOf(composed.card);
+  const card = message.refused === full ? shortForm(composed.card) : composed.card;
+  const shown = digestOf(card);
+  const done = { shown, expiresAt: composed.state === 'open' ? undefined : retirement(runtime) };
+  if ('update' in call && shown === message.shown) {
+    await outbox.advance(message, done, 'sent');
+    return undefined;
+  }
+
+  const marked = await outbox.advance(message, markFor(call, shown));
+  if (!marked || !(await line.permit())) return undefined;
+  const result = await perform(line.transport, call, card, marked).catch(asTransportError);
+  if (result instanceof TransportError)
+    return recover(runtime, { ...job, message: marked }, result, { ...composed, digest: full });
+
+  // A post that was found may show an older state, so it stays owed until that has been compared.
+  const learnt =
+    'find' in call ? arrival(marked, result) : { ...done, ...(result && arrival(marked, result)) };
+  await runtime.store.persist(() => outbox.advance(marked, learnt, 'find' in call ? 'owed' : 'sent'));
+  return undefined;
+}
+
+/** A message that can't be made would hold up its thread for ever. Only the database's faults are worth a wait. */
+function composeOrLog(
+  runtime: Runtime,
+  { transport }: Line,
+  { message, card }: Job,
+): Promise<Composed | undefined> {
+  const link = message.to.kind !== 'thread' && card?.posted ? transport.linkTo?.(card.posted) : undefined;
+  return compose(runtime, message, link).catch((error: unknown) => {
+    if (error instanceof mongo.MongoError) throw error;
+    runtime.log.error({ err: error, message: message._id }, 'A chat message could not be made');
+    return undefined;
+  });
+}
+
+/** Nobody is called to what has been dealt with. The thread, being the run's record, still gets it once. */
+function isMoot({ to, posts }: OutboxMessage, call: Call, { state }: Composed): boolean {
+  return state === 'resolved' && 'post' in call && (to.kind !== 'thread' || posts !== undefined);
+}
+
+/** What must be stored before a call, in case we never learn how it went. */
+function markFor(call: Call, shown: string): Progress {
+  if ('post' in call) return { markedAt: Date.now(), shown };
+  return 'update' in call ? { shown: undefined } : {};
+}
+
+async function perform(
+  transport: Transport,
+  call: Call,
+  card: Card,
+  message: OutboxMessage,
+): Promise<Posted | undefined> {
+  const key = digestOf([message._id, message.posts?.length ?? 0]);
+  if ('post' in call) return transport.post(call.post, card, key);
+  if ('find' in call) return transport.find?.(call.find, key, (message.markedAt ?? 0) - SKEW_MS);
+  await transport.update(call.update, card);
+  return undefined;
+}
+
+function arrival({ posts = [] }: OutboxMessage, posted: Posted | undefined): Progress {
+  if (!posted) return { markedAt: undefined };
+  return { markedAt: undefined, posted, posts: [...posts, postKey(posted.channel, posted.id)] };
+}
+
+function asTransportError(cause: unknown): TransportError {
+  return cause instanceof TransportError ? cause : new TransportError('unavailable', { cause });
+}
+
+function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+}

@@ -1,0 +1,74 @@
+import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import { LIMITS } from '../../definition/limits.ts';
+import { innerSteps } from '../../definition/tree.ts';
+import { type PinnedRun, placeOf } from '../../engine/plan.ts';
+import { stateOf, type Wait } from '../../engine/run-state.ts';
+import { keepEnd } from '../../text/shorten.ts';
+import type { Block } from '../card.ts';
+import type { ViewContext } from '../context.ts';
+import { remediesOf } from './buttons.ts';
+import { targetOf } from './preview.ts';
+import { attemptOf, roundOf } from './steps.ts';
+import { errorText } from './warnings.ts';
+import { bold, footnote, joined, paragraph, phrase, say } from './words.ts';
+
+const LAST_LINES = 10;
+const OUTPUT_LENGTH = 1000;
+
+/** Where a step failed, why, and the last that it printed. */
+export function failureBlocks(pinned: PinnedRun, name: string, context: ViewContext): Block[] {
+  const { step, parent } = placeOf(pinned, name);
+  const state = stateOf(pinned.run, step);
+  const inner = innerSteps(step).map((candidate) => stateOf(pinned.run, candidate));
+  const { preview, output = {} } = inner.find(({ status }) => status === 'failed') ?? state;
+  const where = [
+    preview && targetOf(preview, context),
+    roundOf(pinned, parent, context),
+    attemptOf(state, context),
+  ];
+  return [
+    paragraph(joined(where), errorText(state.error, context)),
+    { type: 'code', text: lastLines(printedIn(output)) },
+  ];
+}
+
+/** What each button will do, and what happens if nobody presses one. */
+export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext): Block {
+  const effects = [...remediesOf(pinned, wait), 'cancel' as const].map((remedy) =>
+    phrase(context, `views.effect_${remedy}`, { label: bold(say(context, `views.button_${remedy}`)) }),
+  );
+  const limit = LIMITS.starts;
+  return footnote(
+    stateOf(pinned.run, wait.step).starts >= limit && say(context, 'views.noStartsLeft', { limit }),
+    ...effects,
+    wait.expiresAt !== undefined && phrase(context, 'views.pauseExpires', { time: { time: wait.expiresAt } }),
+  );
+}
+
+/** A command's two streams, those of the first host that failed in a fleet, or a reply's body. */
+function printedIn({ results, stdout, stderr, body }: JsonObject): string[] {
+  const hosts = Array.isArray(results) ? results.filter(isJsonObject) : [];
+  const failed = hosts.find(
+    ({ instance, status }) => instance && status !== 'completed' && status !== 'skipped',
+  );
+  if (failed) return [`[${asText(failed.instance)}]`, asText(failed.stdout), asText(failed.stderr)];
+  return [stdout, stderr, body].map(asText);
+}
+
+function asText(value: Json | undefined): string {
+  return typeof value === 'string'
+    ? value
+    : value === undefined || value === null
+      ? ''
+      : JSON.stringify(value);
+}
+
+/** Each stream keeps its own end, so that a noisy one can't push out the other's last word. */
+function lastLines(streams: string[]): string {
+  const printed = streams.map((text) => text.trimEnd()).filter((text) => text !== '');
+  const [lines, length] = [
+    Math.ceil(LAST_LINES / printed.length),
+    Math.floor(OUTPUT_LENGTH / printed.length),
+  ];
+  return printed.map((text) => keepEnd(text, length).split(/\r?\n/).slice(-lines).join('\n')).join('\n');
+}
