@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json.ts';
 import type { Block, Card, Span } from '../card.ts';
 import { action, picker } from './controls.ts';
-import { keepSpacing } from './literal.ts';
+import { keepSpacing, narrow } from './literal.ts';
 import type { AdaptiveOptions } from './options.ts';
 import { paragraph } from './spans.ts';
 
@@ -62,7 +62,11 @@ function factRow({ label, value }: { label: string; value: Span[] }, options: Ad
   return {
     type: 'ColumnSet',
     columns: [
-      { type: 'Column', width: 1, items: paragraph([label], options, { isSubtle: true }) },
+      {
+        type: 'Column',
+        width: 1,
+        items: paragraph([options.wrapsAnywhere ? label : narrow(label)], options, { isSubtle: true }),
+      },
       { type: 'Column', width: 2, items: paragraph(value, options) },
     ],
   };

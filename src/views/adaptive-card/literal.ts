@@ -6,7 +6,8 @@ const BREAK = '\u200B';
 const NO_BREAK_SPACE = '\u00A0';
 const CONTROL = /[^\P{Cc}\n\t]/gu;
 /** As much as fits a fact's column on a phone. Lines break at hyphens and in Japanese by themselves. */
-const LONG_WORD = /[^\s\-\u2E80-\u{10FFFF}]{24}(?=[^\s\-\p{M}])/gu;
+const LONG_WORD = /[^\s\-\u200B\u2E80-\u{10FFFF}]{20}(?=[^\s\-\p{M}])/gu;
+const PART_OF_NAME = /[a-z\d]{1,12}_|[a-z\d]{13}(?=\w)/gi;
 /** Even a TextRun evaluates `{{DATE(…)}}`, unless it is split between two runs. */
 const INSIDE_FUNCTION = /(?<=\{)(?=\{(?:DATE|TIME)\()/i;
 
@@ -17,6 +18,11 @@ export function literalRuns(text: string, font: JsonObject, options: AdaptiveOpt
     .split(INSIDE_FUNCTION)
     .filter(Boolean)
     .map((part) => ({ type: 'TextRun', text: part, ...font }));
+}
+
+/** Lets a name such as `target_group_arn` wrap in the narrow column of a fact's label. */
+export function narrow(label: string): string {
+  return label.replace(PART_OF_NAME, `$&${BREAK}`);
 }
 
 /** Hosts collapse white space, which would lose the indentation and the columns of output. */

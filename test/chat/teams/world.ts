@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import express from 'express';
+import { pino } from 'pino';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import type { Reply, Speaker } from '../../../src/chat/contract.ts';
+import { createTeams } from '../../../src/chat/teams/index.ts';
+import { createTeamsDirectory } from '../../../src/store/teams-directory.ts';
+import type { Block, Card } from '../../../src/views/card.ts';
+import { startFakeTeams } from '../../fakes/teams/index.ts';
+import { openTestDatabase } from '../../support/database.ts';
+
+export const card = (text: string, ...blocks: Block[]): Card => ({
+  summary: text,
+  tone: 'neutral',
+  blocks: [{ type: 'text', spans: [text] }, ...blocks],
+});
+export const button = (label: string): Block => ({ type: 'buttons', buttons: [{ label, press: label }] });
+
+let database: Awaited<ReturnType<typeof openTestDatabase>>;
+let directory: ReturnType<typeof createTeamsDirectory>;
+beforeAll(async () => {
+  database = await openTestDatabase();
+  directory = createTeamsDirectory(database);
+});
+afterAll(() => database.close());
+
+/** The surface between the fake Teams and a `Chat` that gives the replies in `script`, in order. */
+export async function startWorld(...script: (Reply | Promise<Reply>)[]) {
+  await Promise.all(Object.values(database.connection.models).map((model) => model.deleteMany({})));
+  const time = { now: 1e12 };
+  const clock = () => time.now;
+  const teams = await startFakeTeams({ clock });
+  const heard: (Speaker & { text: string; values?: object })[] = [];
+  const logged: string[] = [];
+  const answer = async (text, speaker, values?): Promise<Reply> => {
+    heard.push({ text, values, ...speaker });
+    return script.shift() ?? { kind: 'none' };
+  };
+  const { appId, appPassword, tenantId, authentication } = teams;
+  const options = {
+    settings: { appId, appPassword, tenantId },
+    chat: { say: answer, press: (press, values, speaker) => answer(press, speaker, values) } as any,
+    directory,
+    locale: 'en' as const,
+    log: pino({}, { write: (line) => logged.push(line) }),
+    clock,
+    authentication,
+  };
+  const surface = createTeams(options);
+  const server = express().use(surface.router!).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${(server.address() as any).port}`;
+  teams.deliverTo(`${url}/api/messages`);
+  onTestFinished(async () => {
+    await surface.stop();
+    server.close().closeAllConnections();
+    await teams.close();
+    expect(teams.violations).toEqual([]);
+  });
+  const [ops, alice] = [teams.addChannel('ops'), teams.addPerson('alice')];
+  /** Waits for a person's action and for all that the bot does about it. */
+  const settled = <T>(action: Promise<T>) => action.finally(surface.stop);
+  return { teams, ops, alice, heard, logged, time, url, options, settled, transport: surface.transport };
+}
