@@ -18,9 +18,12 @@ export function colourOf(style: Button['style'], { teams }: AdaptiveOptions): Js
 export function action(button: Button, options: AdaptiveOptions): JsonObject {
   const look = { title: inert(button.label), ...colourOf(button.style, options) };
   if ('url' in button) return { type: 'Action.OpenUrl', url: button.url, ...look };
-  const { press, confirm } = button;
+  const { label, press, confirm } = button;
+  // Both buttons are in sight at once, and only one of them acts.
+  const yes =
+    confirm?.yes === label ? translate(msg('teams.confirm', { label }), options.locale) : confirm?.yes;
   const send = {
-    ...execute(confirm?.yes ?? button.label, { press }, options),
+    ...execute(yes ?? label, { press }, options),
     ...colourOf(button.style, options),
     associatedInputs: 'none',
   };

@@ -87,11 +87,14 @@ describe('text', () => {
 });
 
 describe('presses', () => {
-  test('a confirmation comes before the press', () => {
-    const confirm = { title: 'Sure?', text: 'Nothing is undone.', yes: 'Yes', no: 'No' };
+  test.each([
+    ['Yes', 'Yes'],
+    ['Cancel run', 'Confirm: Cancel run'],
+  ])('a confirmation by %s comes before the press, and reads %s', (yes, shown) => {
+    const confirm = { title: 'Sure?', text: 'Nothing is undone.', yes, no: 'No' };
     const card = draw([{ type: 'buttons', buttons: [{ label: 'Cancel run', press: 'cancel', confirm }] }]);
     expect(cardButtons(card).map(({ type }) => type)).toEqual(['Action.ShowCard']);
-    expect(sent(reveal(card, 'Cancel run'), 'Yes')).toEqual({ press: 'cancel', values: {} });
+    expect(sent(reveal(card, 'Cancel run'), shown)).toEqual({ press: 'cancel', values: {} });
   });
 
   test('a picker sends its choice', () => {
