@@ -43,7 +43,11 @@ export async function send(runtime: Runtime, line: Line, job: Job): Promise<Tran
   // A post that was found may show an older state, so it stays owed until that has been compared.
   const learnt =
     'find' in call ? arrival(marked, result) : { ...done, ...(result && arrival(marked, result)) };
-  await runtime.store.persist(() => outbox.advance(marked, learnt, 'find' in call ? 'owed' : 'sent'));
+  const stored = await runtime.store.persist(() =>
+    outbox.advance(marked, learnt, 'find' in call ? 'owed' : 'sent'),
+  );
+  // Another publisher took over meanwhile, and our update may have overwritten its newer one.
+  if (!stored && 'update' in call) await outbox.doubt(message._id);
   return undefined;
 }
 

@@ -68,6 +68,8 @@ export interface Outbox {
   /** Idempotent. The debts of concurrent runs share one write. */
   owe(debt: Debt): Promise<void>;
   owed(service: ChatService): Promise<OutboxMessage[]>;
+  /** Nobody knows what this message shows, so it is sent again. */
+  doubt(id: string): Promise<void>;
   byIds(ids: string[]): Promise<OutboxMessage[]>;
   byPost(channel: Channel, id: string): Promise<OutboxMessage | undefined>;
   /**
@@ -130,6 +132,15 @@ export function createOutbox({ connection }: Database): Outbox {
     owe: (debt) => write(writesOf(debt)),
     owed: (service) => messages.find({ service, owedAt: { $exists: true } }).toArray(),
     byIds: async (ids) => (ids.length > 0 ? messages.find({ _id: { $in: ids } }).toArray() : []),
+
+    async doubt(_id) {
+      const update = {
+        $inc: { revision: 1 },
+        $min: { owedAt: Date.now() },
+        $unset: { shown: true },
+      } as const;
+      await messages.updateOne({ _id }, update);
+    },
 
     async byPost({ service, id: channel }, id) {
       return (await messages.findOne({ service, posts: postKey(channel, id) })) ?? undefined;

@@ -35,7 +35,7 @@ export function runCard(family: RunFamily, context: ViewContext): Card {
         joined([...headline, progressOf(family, context)]),
         header.thread.id !== header.id && childName(family, context),
       ),
-      paragraph(...(waiting ? needLines(waiting, context) : stateLines(family, context))),
+      paragraph(...(waiting ? needLines(waiting, context) : []), ...stateLines(family, context)),
       inputsOf(family, context),
       paragraph(...stepLines(family, context)),
       footnote(...rehearsedLines(family, context)),

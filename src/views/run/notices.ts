@@ -1,5 +1,6 @@
 import type { PinnedRun } from '../../engine/plan.ts';
 import type { Message } from '../../text/message.ts';
+import { shorten } from '../../text/shorten.ts';
 import { type Block, CARD_LIMITS, type Card } from '../card.ts';
 import type { ViewContext } from '../context.ts';
 import { fitCard } from '../fit.ts';
@@ -10,6 +11,9 @@ import { STATUS_LOOKS, summaryOf, titleOf } from './identity.ts';
 import { childName } from './steps.ts';
 import { endingLines, errorText } from './warnings.ts';
 import { bold, code, footnote, joined, paragraph, phrase, say } from './words.ts';
+
+/** Leaves room for the lines that name the run. */
+const MESSAGE_LENGTH = CARD_LIMITS.characters - 500;
 
 interface Notice {
   headline?: string;
@@ -41,7 +45,7 @@ export function notice(
 
 /** What a `notify` step says. */
 export function messageNotice(pinned: PinnedRun, message: string, context: ViewContext): Card {
-  const pieces = message.match(
+  const pieces = shorten(message, MESSAGE_LENGTH).match(
     new RegExp(`.{1,${CARD_LIMITS.charactersInBlock - 1}}[\\uDC00-\\uDFFF]?`, 'gs'),
   );
   const blocks = (pieces ?? []).map((piece) => paragraph(piece));

@@ -1,0 +1,272 @@
+import { describe, expect, test } from 'vitest';
+import { mapValues } from '../../src/core/json.ts';
+import { definition } from '../../src/definition/schema/definition.ts';
+import { waitingMember } from '../../src/engine/family.ts';
+import { createWorld } from '../../src/simulation/world.ts';
+import { msg } from '../../src/text/message.ts';
+import { CARD_LIMITS } from '../../src/views/card.ts';
+import { lengthOf } from '../../src/views/fit.ts';
+import { runCard } from '../../src/views/run/card.ts';
+import { endNotice, messageNotice } from '../../src/views/run/notices.ts';
+import { waitNotice } from '../../src/views/run/wait-notice.ts';
+import { buttonsOf, labelsOf, pressOf, textOf } from './reading.ts';
+
+const ann = { kind: 'person', id: 'ann@example.com' } as const;
+const http = (name, more = {}) => ({ name, type: 'http', url: `https://example.com/${name}`, ...more });
+const command = (name, more = {}) => ({
+  name,
+  type: 'command',
+  connection: 'prod',
+  instance: 'i-1',
+  run: 'uptime',
+  ...more,
+});
+const gate = (more = {}) => ({ name: 'gate', type: 'approval', ...more });
+
+function begin(main, { others = {}, locale = 'en', ...start }: Record<string, unknown> = {}) {
+  const definitions = mapValues({ main, ...(others as object) }, (written, name) =>
+    definition.parse({ name, ...written }),
+  );
+  const world = createWorld({ definitions });
+  const id = world.start({ runbook: 'main', startedBy: ann, ...start });
+  const context = { locale: locale as 'en', now: world.now(), urlOf: () => '' };
+  const waiting = () => waitingMember(world.family(id));
+  return {
+    world,
+    id,
+    context,
+    card: () => runCard(world.family(id), context),
+    notice() {
+      const callers = waiting().run.header.id === id ? [] : [world.family(id)];
+      return waitNotice({ ...waiting(), wait: waiting().run.wait, callers }, 'wait', context);
+    },
+    succeed: () => world.answer(world.tasks()[0], { kind: 'completed', output: {} }),
+    fail: (output = {}) =>
+      world.answer(world.tasks()[0], {
+        kind: 'failed',
+        error: msg('engine.assertion', { message: 'It broke.' }),
+        output,
+      }),
+    act: (action, more = {}) =>
+      world.submit(id, {
+        type: 'act',
+        action,
+        actor: ann,
+        role: 'admin',
+        mayRun: true,
+        surface: 'slack',
+        ...more,
+      }),
+  };
+}
+
+describe('the card', () => {
+  test('says what runs, for whom, with what, and how far it is', () => {
+    const run = begin(
+      { inputs: { host: { type: 'string' } }, steps: [http('a'), http('b'), http('c')] },
+      { inputs: { host: 'db1' } },
+    );
+    run.succeed();
+    expect(textOf(run.card()).split('\n')).toEqual([
+      'main · #1',
+      '▶️ Running · Live · step 2 of 3',
+      'host: db1',
+      '✅ a',
+      '▶️ b · GET https://example.com/b',
+      '▫️ c',
+      'Started by ann@example.com · 00:00',
+    ]);
+    expect(pressOf(run.card(), 'Cancel run')).toEqual({
+      do: 'act',
+      action: 'cancel',
+      run: run.id,
+      abandon: false,
+    });
+    expect(buttonsOf(run.card()).at(-1)).toHaveProperty('confirm.title', 'Cancel run #1?');
+  });
+
+  test('a test is marked wherever it shows, with what it would have sent', () => {
+    const run = begin({ steps: [command('restart')] }, { mode: 'test' });
+    run.world.answer(run.world.tasks()[0], { kind: 'rehearsed' });
+    expect(textOf(run.card())).toContain('Not sent, as this is a test:\nrestart · i-1 · via prod · uptime');
+    const family = run.world.family(run.id);
+    for (const card of [
+      run.card(),
+      endNotice(family, run.context),
+      messageNotice(family, 'Hi', run.context),
+    ]) {
+      expect(card.summary).toMatch(/^\[TEST\]/);
+      expect(textOf(card)).toContain('[TEST]');
+    }
+  });
+
+  test('a 100-step run in Japanese is short, and shows the step that failed', () => {
+    const steps = Array.from({ length: 100 }, (_, n) => http(`${'s'.repeat(55)}_${n}`));
+    const run = begin({ name: '再'.repeat(255), steps }, { locale: 'ja' });
+    for (let n = 0; n < 56; n += 1) run.succeed();
+    run.fail();
+    expect(textOf(run.card())).toMatch(/ステップ 57\/100[\s\S]*❌ s+_56/);
+    expect(run.card().blocks.reduce((sum, block) => sum + lengthOf(block), 0)).toBeLessThan(
+      CARD_LIMITS.characters / 4,
+    );
+  });
+
+  test('shows the item of a loop, and where each branch is', () => {
+    const branches = ['east', 'west'].map((name) => ({ name, steps: [http(`${name}1`), http(`${name}2`)] }));
+    const loop = { name: 'each', type: 'for_each', items: ['x', 'y'], steps: [http('inner')] };
+    const run = begin({ steps: [loop, { name: 'both', type: 'parallel', branches }] });
+    run.succeed();
+    expect(textOf(run.card())).toContain('each · item 2 of 2: y');
+    run.succeed();
+    run.succeed();
+    expect(textOf(run.card())).toMatch(/east: ▶️ east2.*\n.*west: ▶️ west1/);
+  });
+
+  test("a child's approval is on its parent's card; a cancel stops the parent", () => {
+    const others = { child: { steps: [gate(), http('inside')] } };
+    const run = begin(
+      { steps: [{ name: 'sub', type: 'call', runbook: 'child' }, http('after')] },
+      { others },
+    );
+    const childId = run.world.runs()[1].header.id;
+    expect(textOf(run.card())).toMatch(/Awaiting approval[\s\S]*↳ child · #2/);
+    expect(pressOf(run.card(), 'Approve')).toEqual({
+      do: 'act',
+      action: 'approve',
+      run: childId,
+      step: 'gate',
+      attempt: 1,
+    });
+    expect(pressOf(run.notice(), 'Cancel run')).toHaveProperty('run', run.id);
+    expect(textOf(run.notice())).toMatch(/What runs next\n• inside.*\nThen, back in main\n• after/);
+  });
+
+  test('names the lock that it is queued for', () => {
+    const run = begin({ lock: { key: 'db', on_conflict: 'queue' }, steps: [http('a')] });
+    const second = run.world.start({ runbook: 'main' });
+    expect(textOf(runCard(run.world.family(second), run.context))).toContain(
+      'Another run holds the lock db.',
+    );
+  });
+
+  test('after a cancel, says what may still be running and which clean-up failed', () => {
+    const run = begin({ steps: [command('restart')], finally: [http('undrain')] });
+    run.act('cancel');
+    expect(labelsOf(run.card())).toEqual(['Logs']);
+    run.world.answer(run.world.tasks()[0], { kind: 'stopped', mayBeRunning: true });
+    expect(pressOf(run.card(), 'Abandon clean-up')).toHaveProperty('abandon', true);
+    run.fail();
+    expect(textOf(run.card())).toMatch(
+      /ann@example.com cancelled.*\n.*restart may still be running.*\n.*Clean-up failed at undrain/,
+    );
+    expect(run.card().tone).toBe('danger');
+  });
+});
+
+describe('the buttons', () => {
+  const deciding = ['Approve', 'Reject', 'Reject with a comment'];
+  const loop = (more = {}) => ({ name: 'each', type: 'for_each', items: ['x'], steps: [http('a')], ...more });
+
+  test.each([
+    ['an approval', gate(), [...deciding, 'Skip']],
+    ['an approval with a quorum', gate({ quorum: 2 }), deciding],
+    ['a task', { name: 'q', type: 'ask', message: 'Do it' }, ['Done', 'Skip']],
+    [
+      'a question',
+      { name: 'q', type: 'ask', message: '?', fields: { n: { type: 'number' } } },
+      ['Answer', 'Skip'],
+    ],
+    ['a failure', http('a'), ['Retry', 'Skip']],
+    ['a failure that may not be skipped', http('a', { skippable: false }), ['Retry']],
+    ['a failure in a loop', loop(), ['Retry', 'Skip', 'Skip this item']],
+    ['a failure in a loop that may not be skipped', loop({ skippable: false }), ['Retry', 'Skip']],
+  ])('of %s', (_, step, expected) => {
+    const run = begin({ steps: [step] });
+    if (run.world.tasks().length > 0) run.fail();
+    expect(labelsOf(run.card())).toEqual([...expected, 'Logs', 'Cancel run']);
+  });
+
+  test('a rejected approval can be requested again', () => {
+    const run = begin({ steps: [gate()] });
+    run.act('reject');
+    expect(pressOf(run.card(), 'Request approval again')).toHaveProperty('action', 'retry');
+  });
+
+  test('there is no Retry after ten starts, and the notice says why', () => {
+    const run = begin({ steps: [http('a')] });
+    for (let n = 0; n < 9; n += 1) {
+      run.fail();
+      run.act('retry');
+    }
+    run.fail();
+    expect(labelsOf(run.notice())).toEqual(['Skip', 'Logs', 'Cancel run']);
+    expect(textOf(run.notice())).toContain('has started 10 times');
+  });
+});
+
+describe('a request for approval', () => {
+  test('pings those named, and shows the quorum, the expiry and what will run', () => {
+    const approvers = { roles: ['admin'], members: ['bo@example.com'] };
+    const steps = [command('restart', { instance: '{item}', run: 'restart {item}' })];
+    const run = begin({
+      inputs: { hosts: { type: 'list', default: ['i-1', 'i-2'] } },
+      steps: [
+        gate({ approvers, quorum: 2, expires_after: '15m', message: 'Restart?' }),
+        { name: 'each', type: 'for_each', items: '{{ inputs.hosts }}', steps },
+      ],
+    });
+    run.act('approve', { comment: 'fine' });
+    const text = textOf(run.notice());
+    expect(text).toContain(
+      'Restart?\nWho can approve: an admin or @bo@example.com\n1 of 2 approvals so far.',
+    );
+    expect(text).toContain('by 00:15, it counts as rejected.\n✅ ann@example.com approved. “fine”');
+    expect(text).toContain(
+      'each · for_each · i-1, i-2 · shown for the first item\n↳ restart · command · i-1 · via prod\nrestart i-1',
+    );
+  });
+
+  test('does not fill in a variable that will be overwritten first', () => {
+    const set = (name, env) => ({ name, type: 'set', vars: { env } });
+    const run = begin({
+      steps: [
+        set('a', 'dev'),
+        gate(),
+        set('b', 'prod'),
+        http('go', { url: 'https://{{ ctx.env }}.example.com' }),
+      ],
+    });
+    expect(textOf(run.notice())).toContain('https://{{ ctx.env }}.example.com');
+  });
+});
+
+describe('a failure', () => {
+  test('shows the host, the attempt, the last line of long output, and what each button does', () => {
+    const run = begin({ steps: [command('restart')] });
+    run.fail();
+    run.act('retry');
+    run.fail({ stdout: `${'noise\n'.repeat(2000)}disk full\n`, stderr: 'warning\n'.repeat(2000) });
+    expect(textOf(run.notice())).toMatch(
+      /i-1 · via prod · attempt 2\nIt broke.\n[\s\S]*disk full\n[\s\S]*Retry runs this step again/,
+    );
+  });
+
+  test('in a fleet shows the output of a host that failed', () => {
+    const run = begin({ steps: [command('restart')] });
+    run.fail({
+      results: [
+        { instance: 'i-1', status: 'completed', stdout: 'ok' },
+        { instance: 'i-2', status: 'failed', stderr: 'no' },
+      ],
+    });
+    expect(textOf(run.notice())).toContain('[i-2]\nno');
+  });
+
+  test('with an unknown outcome warns that a retry could do it twice', () => {
+    const run = begin({ steps: [http('charge', { method: 'POST' })] });
+    run.world.crash(run.world.tasks()[0]);
+    expect(run.notice().summary).toMatch(/^Outcome unknown: charge/);
+    expect(textOf(run.notice())).toContain('a retry could do it twice');
+    expect(textOf(run.card())).toContain('charge may have taken effect');
+  });
+});
