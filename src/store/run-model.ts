@@ -18,6 +18,8 @@ export interface RunDocument {
   startedAt: number;
   endedAt?: number;
   blemished?: boolean;
+  /** It is in its runbook's figures. */
+  counted?: boolean;
   /** Absent on a top-level run. */
   parentId?: string;
   /** The run whose card shows this one. */
@@ -57,6 +59,7 @@ const schema = new Schema<RunDocument>(
     startedAt: Number,
     endedAt: Number,
     blemished: Boolean,
+    counted: Boolean,
     parentId: String,
     threadId: String,
     header: String,

@@ -1,5 +1,11 @@
 import type { Migration } from '../migrate.ts';
 import { createRunIndexes } from './001-runs.ts';
+import { createProjectIndexes } from './002-projects.ts';
+import { createOutboxIndexes } from './003-outbox.ts';
 
 /** In order of version. A migration that has been released is never changed. */
-export const MIGRATIONS: readonly Migration[] = [{ version: 1, up: createRunIndexes }];
+export const MIGRATIONS: readonly Migration[] = [
+  { version: 1, up: createRunIndexes },
+  { version: 2, up: createProjectIndexes },
+  { version: 3, up: createOutboxIndexes },
+];

@@ -1,0 +1,40 @@
+import { type AuditLog, createAuditLog } from './audit-log.ts';
+import { type Callers, createCallers } from './callers.ts';
+import { type Connections, createConnections } from './connections.ts';
+import { createMembers, type Members } from './members.ts';
+import { createOperator, type Operator } from './operator.ts';
+import { createProjects, type Projects } from './projects.ts';
+import { createRunbooks, type Runbooks } from './runbooks/index.ts';
+import type { RunContext } from './runs/context.ts';
+import { createRuns, type Runs } from './runs/index.ts';
+import { createSignIns, type SignIns } from './sign-ins.ts';
+import { createTokens, type Tokens } from './tokens.ts';
+
+/** The use cases. Rights are checked and the audit log is written here, once for every surface. A "no" is a `Refusal`. */
+export interface Services {
+  callers: Callers;
+  projects: Projects;
+  members: Members;
+  signIns: SignIns;
+  tokens: Tokens;
+  connections: Connections;
+  runbooks: Runbooks;
+  runs: Runs;
+  audit: AuditLog;
+  operator: Operator;
+}
+
+export function createServices(context: RunContext): Services {
+  return {
+    callers: createCallers(context),
+    projects: createProjects(context),
+    members: createMembers(context),
+    signIns: createSignIns(context),
+    tokens: createTokens(context),
+    connections: createConnections(context),
+    runbooks: createRunbooks(context),
+    runs: createRuns(context),
+    audit: createAuditLog(context),
+    operator: createOperator(context),
+  };
+}

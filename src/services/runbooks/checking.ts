@@ -1,0 +1,65 @@
+import { awsSchemaProblems } from '../../actions/aws/check.ts';
+import { formatPath, type Problem } from '../../core/refusal.ts';
+import { type CheckContext, checkDefinition } from '../../definition/check.ts';
+import { invalid } from '../../definition/problems.ts';
+import type { ReadDocument } from '../../definition/read.ts';
+import type { Definition } from '../../definition/schema/definition.ts';
+import { placedSteps } from '../../definition/tree.ts';
+import type { RunbookRecord } from '../../store/runbook-model.ts';
+import { msg } from '../../text/message.ts';
+import type { Context } from '../context.ts';
+
+export type Surroundings = Pick<CheckContext, 'connections' | 'runbooks' | 'runbookSlugs'>;
+
+/** Refuses with every problem at once, each at its line. `draft` is as much of the document as fits the schema. */
+export async function checkDocument(
+  { maxCommandTimeoutSeconds }: Context,
+  slug: string,
+  { value, locate }: ReadDocument,
+  draft: Definition,
+  surroundings: Surroundings,
+): Promise<{ definition: Definition; warnings: Problem[] }> {
+  const { definition, problems, warnings } = checkDefinition(value, {
+    ...surroundings,
+    slug,
+    maxCommandTimeoutSeconds,
+  });
+  const all = [...problems, ...(await sdkProblems(draft, problems))];
+  if (!definition || all.length > 0) throw invalid(all.map(locate));
+  return { definition, warnings: warnings.map(locate) };
+}
+
+/** What a change in its surroundings would break in a runbook that is already saved. */
+export async function newProblems(
+  { versions, maxCommandTimeoutSeconds }: Context,
+  { slug, versionId }: RunbookRecord,
+  before: Surroundings,
+  after: Surroundings,
+): Promise<Problem[]> {
+  const { value } = await versions.get(versionId);
+  const problemsIn = (surroundings: Surroundings): Problem[] =>
+    checkDefinition(value, { ...surroundings, slug, maxCommandTimeoutSeconds }).problems;
+  const problems = problemsIn(after);
+  const known = new Set(
+    problems.length > 0 ? problemsIn(before).map((problem) => JSON.stringify(problem)) : [],
+  );
+  return problems
+    .filter((problem) => !known.has(JSON.stringify(problem)))
+    .map(({ path, message }) => ({
+      path: [],
+      message: msg('services.breaks', { slug, place: formatPath(path), problem: message }),
+    }));
+}
+
+/** A step that already has a problem may be incomplete, so the SDK's schema is not asked about it. */
+async function sdkProblems(draft: Definition, known: readonly Problem[]): Promise<Problem[]> {
+  const found = placedSteps(draft).map(async ({ step, path }) => {
+    if (step.type !== 'aws' || known.some((problem) => path.every((part, i) => problem.path[i] === part)))
+      return [];
+    return (await awsSchemaProblems(step)).map((problem) => ({
+      ...problem,
+      path: [...path, ...problem.path],
+    }));
+  });
+  return (await Promise.all(found)).flat();
+}

@@ -1,0 +1,102 @@
+import { Refusal } from '../../core/refusal.ts';
+import { joined } from '../../definition/listed.ts';
+import { readDocument } from '../../definition/read.ts';
+import type { ConnectionSummaries } from '../../store/connections.ts';
+import type { RunbookRecord, RunbookStatus } from '../../store/runbook-model.ts';
+import { msg } from '../../text/message.ts';
+import type { Edit } from '../audited.ts';
+import type { Caller, Context } from '../context.ts';
+import { forbidden } from '../rights.ts';
+import { approvedAmong } from './approved.ts';
+import { checkDocument } from './checking.ts';
+import { callersOf, type Graph, reachIn, versionsIn, withCallees } from './graph.ts';
+import { assertUnprotected } from './save.ts';
+import { openingOf, workerAccess } from './workers.ts';
+
+/** An edit of a runbook that exists. */
+export interface RunbookEdit extends Edit {
+  context: Context;
+  caller: Caller;
+  runbook: RunbookRecord;
+}
+
+export async function changeStatus(edit: RunbookEdit, status: RunbookStatus): Promise<void> {
+  const { _id, slug, status: before, version } = edit.runbook;
+  if (status === before) return;
+  if (before === 'active' && status === 'draft')
+    throw new Refusal('conflict', msg('services.disableFirst', { slug }));
+  if (before === 'draft' && status === 'disabled')
+    throw new Refusal('conflict', msg('services.draftNotDisabled', { slug }));
+  if (status === 'active') await assertReady(edit);
+  await edit.context.runbooks.update(_id, { status });
+  await edit.record({ status, before, version });
+}
+
+export async function changeWorkers(edit: RunbookEdit, allowed: boolean): Promise<void> {
+  const { context, runbook } = edit;
+  if (allowed) {
+    const { graph, connections } = await admitToReach(edit);
+    const reach = reachIn(graph, runbook.slug);
+    if (workerAccess(null, reach, connections) === 'unrestricted') {
+      throw new Refusal('conflict', msg('services.nothingToOpen', { slug: runbook.slug }));
+    }
+    await context.runbooks.update(runbook._id, { opened: openingOf(reach, connections) });
+  } else if (runbook.opened) await context.runbooks.update(runbook._id, { opened: null });
+  else return;
+  await edit.record({ allowed });
+}
+
+export async function removeRunbook(edit: RunbookEdit): Promise<void> {
+  const { context, caller, runbook } = edit;
+  const { _id, project, slug, status, version } = runbook;
+  await assertUnprotected(context, caller, edit, runbook);
+  if (status === 'active') throw new Refusal('conflict', msg('services.disableFirst', { slug }));
+  const callers = (await callersOf(context, project, slug)).filter((other) => other.status === 'active');
+  if (callers.length > 0) {
+    throw new Refusal(
+      'conflict',
+      msg('services.stillCalled', { slug, runbooks: joined(callers.map((other) => other.slug)) }),
+    );
+  }
+  await context.runbooks.remove(_id);
+  await edit.record({ version });
+}
+
+/** Its connections and callees may have changed since it was saved, so it is checked again. */
+async function assertReady(edit: RunbookEdit): Promise<void> {
+  const {
+    context,
+    runbook: { slug, versionId },
+  } = edit;
+  const { graph, connections } = await admitToReach(edit);
+  const { source, definition } = await context.versions.get(versionId);
+  if (definition.steps.length === 0) throw new Refusal('conflict', msg('services.needsSteps'));
+  const runbooks = await context.versions.definitionsOf(versionsIn(graph));
+  await checkDocument(context, slug, readDocument(source), definition, { connections, runbooks });
+
+  const reach = reachIn(graph, slug);
+  const missing = [
+    ...reach.runbooks.filter((name) => !graph.has(name)),
+    ...reach.connections.filter((name) => !Object.hasOwn(connections, name)),
+  ];
+  if (missing.length > 0)
+    throw new Refusal('conflict', msg('services.reachesMissing', { slug, names: joined(missing) }));
+}
+
+/** Only an admin may activate or open a runbook that reaches an approved connection. */
+async function admitToReach({
+  context,
+  caller,
+  role,
+  runbook,
+}: RunbookEdit): Promise<{ graph: Graph; connections: ConnectionSummaries }> {
+  const { project, slug } = runbook;
+  const [graph, connections] = await Promise.all([
+    withCallees(context, project, [slug]),
+    context.connections.summaries(project),
+  ]);
+  const [connection] = approvedAmong(reachIn(graph, slug).connections, connections);
+  if (connection && role !== 'admin')
+    throw await forbidden(context, caller, msg('services.approvedReach', { slug, connection }));
+  return { graph, connections };
+}

@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Role } from '../../core/actor.ts';
+import { own } from '../../core/json.ts';
+import type { Reach } from '../../definition/reach.ts';
+import type { ConnectionSummaries } from '../../store/connections.ts';
+import { record } from '../audited.ts';
+import type { Caller, Context } from '../context.ts';
+import { hasRight } from '../rights.ts';
+import { approvedAmong } from './approved.ts';
+import { type Graph, reachIn } from './graph.ts';
+
+/** `unrestricted`: it reaches nothing that is kept from workers, so there is nothing to open. */
+export type WorkerAccess = 'unrestricted' | 'open' | 'closed';
+
+export function workerAccess(
+  opened: Reach | null,
+  reach: Reach,
+  connections: ConnectionSummaries,
+): WorkerAccess {
+  if (!reach.aws && closedAmong(reach.connections, connections).length === 0) return 'unrestricted';
+  const now = openingOf(reach, connections);
+  const holds =
+    opened?.aws === now.aws &&
+    isDeepStrictEqual(opened.runbooks, now.runbooks) &&
+    now.connections.every((name) => opened.connections.includes(name));
+  return holds ? 'open' : 'closed';
+}
+
+/** What someone agrees to by opening a runbook. Of its connections, only the guarded ones matter. */
+export function openingOf(reach: Reach, connections: ConnectionSummaries): Reach {
+  const guarded = [
+    ...approvedAmong(reach.connections, connections),
+    ...closedAmong(reach.connections, connections),
+  ];
+  return { ...reach, connections: guarded };
+}
+
+export function mayRun(role: Role, access: WorkerAccess): boolean {
+  return hasRight(role, 'run') && (role !== 'worker' || access !== 'closed');
+}
+
+/** An outdated opening already counts for nothing. It is erased so that undoing the edit doesn't revive it. */
+export async function closeOutdated(
+  context: Context,
+  caller: Caller,
+  graph: Graph,
+  connections: ConnectionSummaries,
+): Promise<void> {
+  for (const { _id, slug, opened } of graph.values()) {
+    if (!opened || workerAccess(opened, reachIn(graph, slug), connections) === 'open') continue;
+    await context.runbooks.update(_id, { opened: null });
+    await record(
+      context,
+      caller,
+      { action: 'runbook.workers', target: slug },
+      { details: { allowed: false, automatic: true } },
+    );
+  }
+}
+
+function closedAmong(names: readonly string[], connections: ConnectionSummaries): string[] {
+  return names.filter((name) => own(connections, name)?.workers === 'closed');
+}

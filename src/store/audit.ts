@@ -1,0 +1,55 @@
+import type { Actor, Surface } from '../core/actor.ts';
+import type { JsonObject } from '../core/json.ts';
+import type { Message } from '../text/message.ts';
+import { batched } from './batch.ts';
+import type { Database } from './database.ts';
+import { insertEach } from './insert.ts';
+
+export interface AuditEntry {
+  id: string;
+  project: string;
+  at: number;
+  actor: Actor;
+  surface: Surface;
+  /** Such as `runbook.save`. */
+  action: string;
+  target: string;
+  details?: JsonObject;
+  /** Why it was refused. Absent if it was done. */
+  refusal?: Message;
+}
+
+/** There is no way to change or remove an entry. */
+export interface AuditStore {
+  /** An entry whose id is there already is left out. */
+  append(entry: AuditEntry): Promise<void>;
+  /** Newest first. */
+  list(project: string, limit: number, before?: Pick<AuditEntry, 'at' | 'id'>): Promise<AuditEntry[]>;
+}
+
+interface AuditDocument extends Omit<AuditEntry, 'id' | 'details' | 'refusal'> {
+  _id: string;
+  /** The details and the refusal, as JSON text. */
+  rest: string;
+}
+
+// Every run writes here, so entries go in batches, past mongoose's casting.
+export function createAuditStore({ connection }: Database): AuditStore {
+  const entries = connection.getClient().db(connection.name).collection<AuditDocument>('audit');
+  const insert = batched((documents: AuditDocument[]) => insertEach(entries, documents));
+  return {
+    async append({ id, details, refusal, ...entry }) {
+      await insert({ _id: id, ...entry, rest: JSON.stringify({ details, refusal }) });
+    },
+    list(project, limit, before) {
+      const older = before && {
+        at: { $lte: before.at },
+        $or: [{ at: { $lt: before.at } }, { _id: { $lt: before.id } }],
+      };
+      return entries
+        .find({ project, ...older }, { sort: { at: -1, _id: -1 }, limit })
+        .map(({ _id, rest, ...entry }): AuditEntry => ({ id: _id, ...entry, ...JSON.parse(rest) }))
+        .toArray();
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { Schema } from 'mongoose';
+import { Refusal } from '../core/refusal.ts';
+import type { Connection, ConnectionSummary } from '../definition/schema/connection.ts';
+import { msg } from '../text/message.ts';
+import type { Cipher } from './cipher.ts';
+import type { Database } from './database.ts';
+
+export type ConnectionSummaries = Readonly<Record<string, ConnectionSummary>>;
+
+export interface ConnectionStore {
+  summaries(project: string): Promise<ConnectionSummaries>;
+  /** With its secrets decrypted: for sending, never for showing. */
+  reveal(project: string, name: string): Promise<Connection | undefined>;
+  put(project: string, name: string, connection: Connection): Promise<ConnectionSummary>;
+  remove(project: string, name: string): Promise<void>;
+}
+
+interface ConnectionDocument {
+  project: string;
+  name: string;
+  /** JSON text. */
+  summary: string;
+  /** An HTTP connection whole, encrypted. */
+  sealed?: string;
+}
+
+const schema = new Schema<ConnectionDocument>(
+  { project: String, name: String, summary: String, sealed: String },
+  { collection: 'connections', versionKey: false },
+);
+
+export function createConnectionStore(database: Database, cipher: Cipher): ConnectionStore {
+  const Connections = database.connection.model('Connection', schema);
+  return {
+    async summaries(project) {
+      const documents = await Connections.find({ project }, 'name summary').sort('name').lean();
+      return Object.fromEntries(documents.map(({ name, summary }) => [name, JSON.parse(summary)]));
+    },
+    async reveal(project, name) {
+      const document = await Connections.findOne({ project, name }).lean();
+      if (!document) return undefined;
+      const text = document.sealed ? cipher.open(document.sealed, `${project}/${name}`) : document.summary;
+      if (text === undefined) throw new Refusal('conflict', msg('services.secretsUnreadable', { name }));
+      return JSON.parse(text);
+    },
+    async put(project, name, connection) {
+      const summary = summaryOf(connection);
+      const sealed =
+        connection.type === 'http'
+          ? cipher.seal(JSON.stringify(connection), `${project}/${name}`)
+          : undefined;
+      const document = { project, name, summary: JSON.stringify(summary), sealed };
+      await Connections.replaceOne({ project, name }, document, { upsert: true });
+      return summary;
+    },
+    async remove(project, name) {
+      await Connections.deleteOne({ project, name });
+    },
+  };
+}
+
+function summaryOf(connection: Connection): ConnectionSummary {
+  if (connection.type === 'aws') return connection;
+  const { headers, secrets, ...rest } = connection;
+  return { ...rest, header_names: Object.keys(headers), secret_names: Object.keys(secrets) };
+}

@@ -1,0 +1,54 @@
+import type { Database } from './database.ts';
+import { type Outline, type RunbookRecord, runbookModel } from './runbook-model.ts';
+
+type Revision = Outline & Pick<RunbookRecord, 'version' | 'versionId' | 'updatedAt' | 'updatedBy'>;
+
+export interface RunbookStore {
+  get(project: string, slug: string): Promise<RunbookRecord | undefined>;
+  /** All of a project's, or those with these slugs. */
+  list(project: string, slugs?: string[]): Promise<RunbookRecord[]>;
+  slugs(project: string): Promise<string[]>;
+  /** Those that call any of these directly. */
+  callersOf(project: string, slugs: string[]): Promise<RunbookRecord[]>;
+  versionIds(id: string): Promise<string[]>;
+  createDraft(name: Pick<RunbookRecord, '_id' | 'project' | 'slug'>, revision: Revision): Promise<void>;
+  /** False unless it follows the newest version. */
+  revise(id: string, revision: Revision): Promise<boolean>;
+  update(id: string, fields: Partial<Pick<RunbookRecord, 'status' | 'protected' | 'opened'>>): Promise<void>;
+  remove(id: string): Promise<void>;
+}
+
+export function createRunbookStore(database: Database): RunbookStore {
+  const Runbooks = runbookModel(database);
+  return {
+    get: async (project, slug) => (await Runbooks.findOne({ project, slug }).lean()) ?? undefined,
+    list: (project, slugs) =>
+      Runbooks.find({ project, ...(slugs && { slug: { $in: slugs } }) })
+        .sort('slug')
+        .lean(),
+    slugs: (project) => Runbooks.distinct('slug', { project }),
+    callersOf: (project, slugs) => Runbooks.find({ project, callees: { $in: slugs } }).lean(),
+    versionIds: async (id) => (await Runbooks.findById(id, 'versionIds').lean())?.versionIds ?? [],
+    async createDraft(name, revision) {
+      await Runbooks.create({
+        ...name,
+        ...revision,
+        status: 'draft',
+        protected: false,
+        opened: null,
+        versionIds: [revision.versionId],
+        tally: { completed: 0, clean: 0, failed: 0, cancelled: 0 },
+      });
+    },
+    async revise(_id, revision) {
+      const update = { $set: revision, $push: { versionIds: revision.versionId } };
+      return (await Runbooks.updateOne({ _id, version: revision.version - 1 }, update)).matchedCount > 0;
+    },
+    async update(_id, fields) {
+      await Runbooks.updateOne({ _id }, { $set: fields });
+    },
+    async remove(_id) {
+      await Runbooks.deleteOne({ _id });
+    },
+  };
+}
