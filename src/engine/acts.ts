@@ -11,14 +11,19 @@ import {
   authorizeDecision,
 } from './authority.ts';
 import type { Act } from './events.ts';
-import { unpassedGates } from './gates.ts';
+import { awaitedChildren } from './family.ts';
+import { unpassedGates, wasDealtWith } from './gates.ts';
 import { placeOf } from './plan.ts';
-import { passOver, skip } from './results.ts';
+import { findOutOfStarts } from './repeats.ts';
+import { end, passOver } from './results.ts';
 import { isFinal, stateOf } from './run-state.ts';
 import { awaitsPerson, isBehind } from './step-state.ts';
 import { approve, reject } from './steps/approval.ts';
 import { answer } from './steps/ask.ts';
+import { stepsToRetry } from './steps/parallel.ts';
 import { emit, type Turn } from './turn.ts';
+
+const DOUBLE_PRESS_MS = 10_000;
 
 /** Carries out what a person asked for, or throws a `Refusal`, which discards the whole turn. */
 export function applyAct(turn: Turn, act: Act): void {
@@ -40,8 +45,8 @@ export function applyAct(turn: Turn, act: Act): void {
     record(turn, act, step);
     answer(turn, step, act);
   } else if (action === 'retry' && state.status === 'failed') {
-    if (state.starts >= LIMITS.starts)
-      throw conflict(msg('engine.noStartsLeft', { step: step.name, limit: LIMITS.starts }));
+    const spent = findOutOfStarts(turn.run, stepsToRetry(turn, step));
+    if (spent) throw conflict(msg('engine.noStartsLeft', { step: spent.name, limit: LIMITS.starts }));
     record(turn, act, step);
     emit(turn, { type: 'step_reopened', step: step.name });
   } else if ((action === 'skip' || action === 'skip_item') && !isBehind(state)) {
@@ -58,31 +63,40 @@ function skipByHand(turn: Turn, act: Act, step: Step): void {
     throw conflict(msg('engine.noItemToSkip', { step: step.name }));
 
   const skipped = wholeItem ? siblings.slice(siblings.indexOf(step)) : [step];
-  // Skipping a loop or an item also skips the failed step in it; steps not yet begun are simply not reached.
-  const failedInside = withInnerSteps([step]).filter((inner) => stateOf(turn.run, inner).status === 'failed');
-  for (const affected of [step, ...failedInside, ...(wholeItem && parent ? [parent] : [])])
-    assertSkippable(affected);
+  // Skipping an item, a loop or a parallel step skips all that is left undone in it.
+  const undone = withInnerSteps(skipped).filter((inner) => !wasDealtWith(stateOf(turn.run, inner)));
+  for (const affected of wholeItem && parent ? [...undone, parent] : undone) assertSkippable(affected);
   noteAuthority(turn, authorizeBypass(turn, unpassedGates(turn, skipped), act));
 
   record(turn, act, step);
-  skip(turn, step, wholeItem ? 'item' : 'person');
+  end(turn, step, { status: 'skipped', skipReason: wholeItem ? 'item' : 'person', unrepeatable: false });
   passOver(turn, skipped, 'item');
 }
 
 function cancel(turn: Turn, act: Act): void {
-  const { status, ending, request } = turn.run;
+  const { status, ending } = turn.run;
   const again = ending?.status === 'cancelled';
-  // While a request is still being stopped no clean-up has begun, so a repeat is a double press.
-  const abandons = again && (act.abandon ?? request?.stop === undefined);
+  const abandons = again && (act.abandon ?? !isDoublePress(turn));
   if (isFinal(status) || (again && !abandons)) throw tooLate(turn, act);
   record(turn, act);
   const cancelled = {
     status: 'cancelled',
     by: act.actor,
     comment: act.comment,
+    cancelledAt: turn.now,
     abandoned: abandons,
   } as const;
   emit(turn, { type: 'ending_decided', ending: cancelled });
+}
+
+/** While work is still being stopped no clean-up has begun, so a repeat can't be meant to abandon it. */
+function isDoublePress({ run, now }: Turn): boolean {
+  // A called run doesn't say when it goes from stopping to cleaning up, so it is given a moment.
+  const isRecent = now - (run.ending?.cancelledAt ?? 0) < DOUBLE_PRESS_MS;
+  return (
+    run.request?.stop !== undefined ||
+    awaitedChildren(run).some(({ kind, cancel }) => cancel && (kind === 'branch' || isRecent))
+  );
 }
 
 function noteAuthority(turn: Turn, isNamed: boolean): void {

@@ -54,7 +54,7 @@ export type StepChange = { step: string } & (
   | { type: 'approval_escalated'; expiresAt: number }
   | { type: 'input_requested'; message: string; fields: Inputs; expiresAt?: number }
   | { type: 'loop_entered'; items: Json[] }
-  | { type: 'round_ended'; result?: Json; hadFailure?: boolean }
+  | { type: 'round_ended'; result?: Json; hadFailure?: boolean; blemished?: boolean; unrepeatable?: boolean }
   | { type: 'round_started'; round: number }
 );
 

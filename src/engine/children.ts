@@ -1,7 +1,6 @@
-import type { Step } from '../definition/schema/steps.ts';
-import { referencesOf, sourcesOf } from '../definition/sources.ts';
 import { callsSoFar, callsUnder } from './call-budget.ts';
 import type { ChildReport } from './events.ts';
+import { reopened } from './fold-step.ts';
 import { unpassedGates } from './gates.ts';
 import type { Parentage, RunHeader } from './header.ts';
 import { withLock } from './lock.ts';
@@ -14,6 +13,7 @@ import {
   type PinnedRun,
   placeOf,
 } from './plan.ts';
+import { stepsReadBy } from './reads.ts';
 import { type ChildLink, isFinal, stateOf } from './run-state.ts';
 import { startingNames, type Viewpoint } from './scope.ts';
 import type { StepState } from './step-state.ts';
@@ -58,8 +58,8 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
   const { run } = child;
   if (!isFinal(run.status)) return undefined;
   const steps = mainSteps(child);
-  const states = [...run.steps.values()];
   const isBranch = run.header.parent?.kind === 'branch';
+  const states = isBranch ? steps.map((step) => stateOf(run, step)) : [...run.steps.values()];
   const completed = run.status === 'completed';
   const inDoubt =
     !completed && states.some(({ status, cause }) => status === 'failed' && cause === 'unknown');
@@ -80,6 +80,7 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
     steps: isBranch ? namesOf(steps).map((name) => [name, stateOf(run, name)]) : undefined,
     gates: completed ? [] : unpassedGates(child, steps),
     aftermath,
+    unrepeatable: states.some(({ unrepeatable }) => unrepeatable),
     looselyApproved: run.looselyApproved,
   };
 }
@@ -88,21 +89,13 @@ function branchOf(view: Viewpoint, { step: name, branch: index }: ChildLink): Pa
   if (name === undefined || index === undefined) return undefined;
   const { step } = placeOf(view, name);
   const own = (step.type === 'parallel' && step.branches[index]?.steps) || [];
-  const [ownNames, finished, isUsed] = [namesOf(own), namesOf(finishedPart(view, own)), usedBy(view, own)];
+  const [ownNames, finished] = [namesOf(own), namesOf(finishedPart(view, own))];
+  const read = own.flatMap((inner) => stepsReadBy(view, inner));
 
   // Outputs can be large, so a branch gets only those that it reads.
   const steps = [...view.run.steps].flatMap(([other, state]): [string, StepState][] => {
-    if (ownNames.includes(other)) return finished.includes(other) ? [[other, state]] : [];
-    return isUsed(other) ? [[other, state]] : [];
+    if (!ownNames.includes(other)) return read.includes(other) ? [[other, state]] : [];
+    return [[other, finished.includes(other) ? state : reopened(state)]];
   });
   return { step: name, index, steps, ctx: view.run.ctx, run: startingNames(view.run.header, view).run };
-}
-
-function usedBy(pinned: PinnedRun, steps: readonly Step[]): (name: string) => boolean {
-  const polled = steps.flatMap((step) =>
-    step.type === 'wait_until' ? [placeOf(pinned, step.poll).step] : [],
-  );
-  const paths = [...steps, ...polled].flatMap(sourcesOf).flatMap(referencesOf);
-  const names = paths.filter(({ path }) => path[0] === 'steps').map(({ path }) => path[1]);
-  return (name) => names.includes(name) || names.includes(undefined);
 }

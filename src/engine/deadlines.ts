@@ -31,15 +31,17 @@ export function startWait(turn: Turn, step: string): Wait {
 export function applyDeadlines(turn: Turn): void {
   const { wait, limitAt, ending } = turn.run;
   if (ending) return;
-  if (wait && (stateOf(turn.run, wait.step).wakeAt ?? Infinity) < (limitAt ?? Infinity))
-    expireAnswer(turn, wait);
+  const waitEndsAt = wait && (wait.expiresAt ?? stateOf(turn.run, wait.step).wakeAt);
+  if (wait && (waitEndsAt ?? Infinity) < (limitAt ?? Infinity)) expireWait(turn, wait);
 
-  if (limitAt !== undefined && isDue(turn, limitAt)) {
+  if (!turn.run.ending && isDue(turn, limitAt)) {
     if (wait && awaitsPerson(stateOf(turn.run, wait.step))) emit(turn, { type: 'limit_lifted' });
     else failRun(turn, msg('engine.runTimedOut', { seconds: (definitionOf(turn).max_minutes ?? 0) * 60 }));
   }
-  if (!wait || turn.run.ending) return;
+  if (wait && !turn.run.ending) expireWait(turn, wait);
+}
 
+function expireWait(turn: Turn, wait: Wait): void {
   expireAnswer(turn, wait);
   if (wait.expiresAt !== undefined && isDue(turn, wait.expiresAt)) {
     failRun(

@@ -2,7 +2,7 @@ import { applyAct } from './acts.ts';
 import type { Change, Entry } from './changes.ts';
 import { applyDeadlines, begin, remindIfDue, startWait } from './deadlines.ts';
 import { windDown } from './ending.ts';
-import type { ChildReport, RunEvent } from './events.ts';
+import type { Act, ChildReport, RunEvent } from './events.ts';
 import { runSteps } from './flow.ts';
 import { draftOf } from './fold.ts';
 import { mainSteps, placeOf } from './plan.ts';
@@ -30,8 +30,10 @@ export function decide(run: RunState, event: RunEvent, situation: Situation): De
 
   const holdsLock = run.status !== 'queued' || event.type === 'lock_acquired';
   if (run.beganAt === undefined && !run.ending && holdsLock) begin(turn);
+  const recorded = changes.length;
   applyDeadlines(turn);
-  handle(turn, event);
+  const isLate = event.type === 'act' && changes.length > recorded;
+  handle(turn, isLate ? catchUpWith(turn, event) : event);
   const finished = advance(turn);
   if (turn.yielded !== run.yielded) emit(turn, { type: 'yield_changed', yielded: turn.yielded });
   recordStatus(turn, finished);
@@ -40,6 +42,18 @@ export function decide(run: RunState, event: RunEvent, situation: Situation): De
   if (changes.length === 0) return { run };
   turn.run.seq += 1;
   return { run: turn.run, entry: { seq: turn.run.seq, at: turn.now, changes } };
+}
+
+/**
+ * An act has overtaken the timer of a deadline. The run first goes where the timer would have taken it,
+ * short of any request, and the act stays aimed at the wait that the person saw.
+ */
+function catchUpWith(turn: Turn, act: Act): Act {
+  const { wait } = turn.run;
+  const timer: Turn = { ...turn, sender: undefined };
+  recordStatus(timer, advance(timer));
+  turn.bytes = timer.bytes;
+  return act.step === undefined ? { ...act, step: wait?.step, attempt: act.attempt ?? wait?.attempt } : act;
 }
 
 function handle(turn: Turn, event: RunEvent): void {

@@ -27,7 +27,9 @@ export function windDown(turn: Turn, { abandoned = false }: Ending): boolean {
 }
 
 function isInRound(turn: Turn, step: Step): step is StepOf<'for_each'> {
-  return step.type === 'for_each' && stateOf(turn.run, step).loop !== undefined;
+  if (step.type !== 'for_each' || !stateOf(turn.run, step).loop) return false;
+  // An item that nothing has touched yet needs no clean-up.
+  return step.steps.some((inner) => stateOf(turn.run, inner).starts > 0);
 }
 
 function stopRequest(turn: Turn, abandoned: boolean): boolean {

@@ -21,7 +21,7 @@ export interface Act extends Participant {
   attempt?: number;
   comment?: string;
   answers?: JsonObject;
-  /** A cancel of a cancelled run abandons its clean-up, unless this is false. */
+  /** Whether a second cancel abandons the clean-up. Left out, it does unless it looks like a double press. */
   abandon?: boolean;
 }
 
@@ -32,6 +32,7 @@ export interface ChildReport extends ChildEnd {
   /** The approvals that it left unpassed. Left out, that is all of them. */
   gates?: Gate[];
   aftermath?: Aftermath;
+  unrepeatable?: boolean;
   looselyApproved?: boolean;
 }
 

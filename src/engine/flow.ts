@@ -4,7 +4,7 @@ import { applyOnFailure, passFailure } from './jump.ts';
 import { mayWaitForPeople } from './plan.ts';
 import { failingOnError, skip } from './results.ts';
 import { stateOf } from './run-state.ts';
-import { scopeOf } from './scope.ts';
+import { ownScope } from './scope.ts';
 import { hasEnded, isBehind, needsJudgement } from './step-state.ts';
 import { requestApproval } from './steps/approval.ts';
 import { ask } from './steps/ask.ts';
@@ -51,14 +51,20 @@ const BYTES_PER_TURN = 1024 * 1024;
 /** Takes a list of steps as far as it can go now. It keeps no cursor: the steps' states say where it is. */
 export function runSteps(turn: Turn, steps: readonly Step[], policy: FailurePolicy): Progress {
   const { ending } = turn.run;
-  for (;;) {
-    if (turn.run.ending !== ending) return 'waiting';
-    const step = steps.find((candidate) => !isBehind(stateOf(turn.run, candidate)));
+  for (let index = 0; turn.run.ending === ending; ) {
+    const step = steps[index];
     if (!step) return 'done';
-    const halt =
-      stateOf(turn.run, step).status === 'failed' ? recover(turn, step, policy) : work(turn, step, policy);
+    const state = stateOf(turn.run, step);
+    if (isBehind(state)) {
+      index += 1;
+      continue;
+    }
+    const halt = state.status === 'failed' ? recover(turn, step, policy) : work(turn, step, policy);
     if (halt) return halt;
+    // Its `on_failure` may have gone back.
+    if (state.status === 'failed') index = 0;
   }
+  return 'waiting';
 }
 
 function recover(turn: Turn, step: Step, policy: FailurePolicy): Progress | undefined {
@@ -95,7 +101,7 @@ function mustGiveWay(turn: Turn, step: Step): boolean {
 
 function start(turn: Turn, step: Step): boolean {
   emit(turn, { type: 'step_started', step: step.name });
-  if (step.if !== undefined && !holds(step.if, scopeOf(turn, step.name))) {
+  if (step.if !== undefined && !holds(step.if, ownScope(turn, step.name))) {
     skip(turn, step, 'condition');
     return false;
   }

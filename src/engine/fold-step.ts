@@ -7,6 +7,11 @@ export function cleared({ attempt, starts, manualRetries, lastAct }: StepState):
   return { ...UNSTARTED, attempt, starts, manualRetries, lastAct };
 }
 
+/** A step that is to run again. It goes on from its last output, so that a fleet's retry covers only what failed. */
+export function reopened(state: StepState): StepState {
+  return { ...cleared(state), previousOutput: state.output ?? state.previousOutput };
+}
+
 export function foldStep(state: StepState, change: StepChange, at: number, ctx: JsonObject): StepState {
   const { question, loop } = state;
   switch (change.type) {
@@ -28,6 +33,9 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         // A skip keeps the failure that it follows; success forgets a missed poll.
         ...(change.result.status === 'completed' && { error: undefined }),
         ...change.result,
+        // Stored as JSON, a member that is undefined is not there, so it must never erase one.
+        output: change.result.output ?? state.output,
+        unrepeatable: change.result.unrepeatable ?? state.unrepeatable,
         endedAt: at,
         wakeAt: undefined,
         retrying: undefined,
@@ -35,7 +43,7 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         loop: undefined,
       };
     case 'step_reopened':
-      return { ...cleared(state), manualRetries: state.manualRetries + 1, previousOutput: state.output };
+      return { ...reopened(state), manualRetries: state.manualRetries + 1 };
     case 'approval_requested':
     case 'input_requested': {
       const fields = change.type === 'input_requested' ? change.fields : undefined;
@@ -62,6 +70,9 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
       const results = change.result === undefined ? loop.results : [...loop.results, change.result];
       return {
         ...state,
+        // The next round resets the steps that these come from.
+        blemished: state.blemished || change.blemished,
+        unrepeatable: state.unrepeatable || change.unrepeatable,
         loop: { ...loop, results, hadFailure: loop.hadFailure || change.hadFailure === true },
       };
     }

@@ -1,7 +1,7 @@
 import type { Change, Entry } from './changes.ts';
 import { cleared, foldStep } from './fold-step.ts';
 import { type ChildLink, type RunState, stateOf } from './run-state.ts';
-import type { StepState } from './step-state.ts';
+import { isBlemish, type StepState } from './step-state.ts';
 
 export function fold(run: RunState, entries: readonly Entry[]): RunState {
   if (entries.length === 0) return run;
@@ -74,15 +74,14 @@ export function apply(run: RunState, change: Change, at: number): void {
           ...(change.anew && { starts: 0, manualRetries: 0 }),
         });
       }
+      if (run.blemished) recountBlemishes(run);
       break;
     case 'outputs_dropped':
       for (const name of change.steps) update(run, name, { output: undefined });
       break;
     case 'steps_adopted':
-      for (const [name, state] of change.steps) {
-        run.steps.set(name, state);
-        run.blemished ||= state.passed === true || state.skipReason === 'on_failure';
-      }
+      for (const [name, state] of change.steps) run.steps.set(name, state);
+      recountBlemishes(run);
       break;
     case 'failure_passed':
       update(run, change.step, { passed: true });
@@ -124,12 +123,17 @@ export function apply(run: RunState, change: Change, at: number): void {
       break;
 
     default: {
-      const before = stateOf(run, change.step);
-      run.steps.set(change.step, foldStep(before, change, at, run.ctx));
-      if (change.type === 'step_ended') run.blemished ||= before.status === 'failed';
+      const state = foldStep(stateOf(run, change.step), change, at, run.ctx);
+      run.steps.set(change.step, state);
+      run.blemished ||= isBlemish(state);
       if (run.request?.step === change.step) run.request = undefined;
     }
   }
+}
+
+/** A failure no longer counts once its step has been run again. */
+function recountBlemishes(run: RunState): void {
+  run.blemished = run.failedCleanup.length > 0 || [...run.steps.values()].some(isBlemish);
 }
 
 function update(run: RunState, name: string, members: Partial<StepState>): void {

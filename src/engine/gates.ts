@@ -30,6 +30,6 @@ export function unpassedGates({ run, definitions }: PinnedRun, steps: readonly S
   });
 }
 
-function wasDealtWith({ status, skipReason }: StepState): boolean {
+export function wasDealtWith({ status, skipReason }: StepState): boolean {
   return status === 'completed' || (status === 'skipped' && skipReason !== 'ended');
 }

@@ -1,7 +1,7 @@
-import { LIMITS } from '../definition/limits.ts';
 import type { Step } from '../definition/schema/steps.ts';
 import { withInnerSteps } from '../definition/tree.ts';
 import { isCleanup, namesOf, placeOf } from './plan.ts';
+import { findOutOfStarts, findUnrepeatable, withBranchSteps } from './repeats.ts';
 import { passOver, skip } from './results.ts';
 import { stateOf } from './run-state.ts';
 import { needsJudgement } from './step-state.ts';
@@ -39,7 +39,8 @@ function jumpBack(turn: Turn, step: Step, target: string): boolean {
   const to = namesOf(siblings).indexOf(target);
   if (to < 0) return false;
   const stretch = siblings.slice(to, siblings.indexOf(step) + 1);
-  if (stretch.some((again) => stateOf(turn.run, again).starts >= LIMITS.starts)) return false;
+  if (findOutOfStarts(turn.run, withBranchSteps(stretch)) || findUnrepeatable(turn.run, stretch))
+    return false;
   emit(turn, { type: 'steps_reset', steps: namesOf(withInnerSteps(stretch)), anew: false });
   return true;
 }

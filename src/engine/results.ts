@@ -6,8 +6,9 @@ import { ExpressionError } from '../expression/index.ts';
 import { type Message, msg } from '../text/message.ts';
 import { gatesIn } from './gates.ts';
 import { namesOf } from './plan.ts';
+import { isSafeToRepeat } from './repeats.ts';
 import { stateOf } from './run-state.ts';
-import { admit, sizeOf } from './size.ts';
+import { admit, charge, sizeOf } from './size.ts';
 import type { FailureCause, Gate, SkipReason, StepResult } from './step-state.ts';
 import type { Outcome } from './task.ts';
 import { after, emit, type Turn } from './turn.ts';
@@ -19,6 +20,7 @@ export interface Failure {
   /** Left out, every approval in the step counts as unpassed. */
   gates?: Gate[];
   permanent?: boolean;
+  unrepeatable?: boolean;
   undefinedPath?: readonly string[];
 }
 
@@ -29,6 +31,7 @@ export function complete(turn: Turn, step: Step, result: Omit<StepResult, 'statu
       error: msg('engine.ranButNotKept', { reason: tooLarge }),
       gates: [],
       permanent: true,
+      unrepeatable: !isSafeToRepeat(step),
     });
   else end(turn, step, { status: 'completed', ...result });
 }
@@ -37,6 +40,7 @@ export function fail(turn: Turn, step: Step, failure: Failure): void {
   const state = stateOf(turn.run, step);
   const output = admit(turn, failure.output, sizeOf(state.output)) ? undefined : failure.output;
   const error = withMockAdvice(turn, failure);
+  charge(turn, error);
 
   const mayRetry = !failure.permanent && !failure.cause && state.automaticRetries < automaticRetries(step);
   if (mayRetry && 'retry_delay' in step) {
@@ -51,7 +55,7 @@ export function fail(turn: Turn, step: Step, failure: Failure): void {
   }
   const gates = failure.gates ?? gatesIn([step], turn.run.header.runbook, turn.definitions);
   const cause = failure.cause ?? (gates.length > 0 ? 'gate' : undefined);
-  end(turn, step, { status: 'failed', error, output, cause, gates });
+  end(turn, step, { status: 'failed', error, output, cause, gates, unrepeatable: failure.unrepeatable });
 
   const { ending } = turn.run;
   if (cause === 'unreachable' && (!ending || ending.status === 'completed')) {
@@ -61,13 +65,13 @@ export function fail(turn: Turn, step: Step, failure: Failure): void {
 }
 
 /** Runs a step's own rule, and turns a bad expression or value into that step's failure. */
-export function failingOnError(turn: Turn, step: Step, rule: () => void): void {
+export function failingOnError(turn: Turn, step: Step, rule: () => void, output?: JsonObject): void {
   try {
     rule();
   } catch (error) {
     const failure = failureFrom(error);
     if (!failure) throw error;
-    fail(turn, step, failure);
+    fail(turn, step, { ...failure, output });
   }
 }
 

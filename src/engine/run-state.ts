@@ -48,6 +48,7 @@ export interface Ending {
   cause?: FailureCause;
   by?: Actor;
   comment?: string;
+  cancelledAt?: number;
   /** The clean-up is given up too. */
   abandoned?: boolean;
 }
@@ -142,8 +143,8 @@ export function childrenOf(run: RunState, step: { name: string }): ChildLink[] {
 export function nextDeadline(run: RunState): number | undefined {
   if (isFinal(run.status)) return undefined;
   if (run.yielded) return run.updatedAt;
-  const times = [run.ending ? undefined : run.limitAt, run.wait?.expiresAt, run.wait?.remindAt];
-  for (const state of run.steps.values()) times.push(state.wakeAt);
-  const next = Math.min(...times.filter((time) => time !== undefined));
+  const { limitAt = Infinity, ending, wait } = run;
+  let next = Math.min(ending ? Infinity : limitAt, wait?.expiresAt ?? Infinity, wait?.remindAt ?? Infinity);
+  for (const { wakeAt } of run.steps.values()) if (wakeAt !== undefined && wakeAt < next) next = wakeAt;
   return Number.isFinite(next) ? next : undefined;
 }

@@ -4,6 +4,7 @@ import type { Scope } from '../expression/index.ts';
 import { translate } from '../text/translate.ts';
 import type { RunHeader } from './header.ts';
 import { definitionOf, type PinnedRun, placeOf } from './plan.ts';
+import { stepsReadBy } from './reads.ts';
 import { stateOf } from './run-state.ts';
 import type { StepState } from './step-state.ts';
 
@@ -15,11 +16,20 @@ export type Viewpoint = PinnedRun & Links & { now: number };
 
 const valuesByState = new WeakMap<StepState, JsonObject>();
 
-/** The names that a step's expressions can use. `newer` stands in for steps' stored outputs. */
+/** All the names that an expression could use at this step. `newer` stands in for steps' stored outputs. */
 export function scopeOf(view: Viewpoint, stepName: string, newer?: JsonObject): Scope {
+  return scopeWith(view, stepName, placesByName(definitionOf(view)).keys(), newer);
+}
+
+/** Only what the step's own expressions read, so that a step costs the same in a runbook of any length. */
+export function ownScope(view: Viewpoint, stepName: string): Scope {
+  return scopeWith(view, stepName, stepsReadBy(view, placeOf(view, stepName).step));
+}
+
+function scopeWith(view: Viewpoint, stepName: string, visible: Iterable<string>, newer?: JsonObject): Scope {
   const { run, now } = view;
   const steps: JsonObject = Object.create(null);
-  for (const name of placesByName(definitionOf(view)).keys()) steps[name] = readable(stateOf(run, name));
+  for (const name of visible) steps[name] = readable(stateOf(run, name));
   const names = { ...startingNames(run.header, view), steps: Object.assign(steps, newer), ctx: run.ctx };
 
   const { parent } = placeOf(view, stepName);

@@ -72,6 +72,8 @@ export interface StepResult {
   gates?: Gate[];
   skipReason?: SkipReason;
   aftermath?: Aftermath;
+  /** It did its work, or may have, without completing. Only a person may have it done again. */
+  unrepeatable?: boolean;
   /** Not run, as this is a test run; the output is its mock. */
   rehearsed?: boolean;
   preview?: Preview;
@@ -92,6 +94,8 @@ export interface StepState extends Omit<StepResult, 'status'> {
   retrying?: boolean;
   /** It failed, and the run went on regardless. */
   passed?: boolean;
+  /** In one of its finished rounds a step stayed failed, or was skipped after failing. */
+  blemished?: boolean;
   previousOutput?: JsonObject;
   polls?: number;
   question?: Question;
@@ -114,6 +118,12 @@ export function hasEnded({ status }: StepState): boolean {
 /** Whether the run has nothing more to do about this step. */
 export function isBehind(state: StepState): boolean {
   return hasEnded(state) && (state.status !== 'failed' || state.passed === true);
+}
+
+/** Whether the run went on although this step had failed. */
+export function isBlemish({ passed, blemished, status, skipReason, error }: StepState): boolean {
+  const skippedAfterFailing = status === 'skipped' && skipReason !== 'ended' && error !== undefined;
+  return skippedAfterFailing || passed === true || blemished === true;
 }
 
 export function awaitsPerson({ status }: StepState): boolean {

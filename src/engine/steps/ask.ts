@@ -7,7 +7,7 @@ import { msg } from '../../text/message.ts';
 import type { Act } from '../events.ts';
 import { complete, fail } from '../results.ts';
 import { stateOf } from '../run-state.ts';
-import { scopeOf } from '../scope.ts';
+import { ownScope } from '../scope.ts';
 import { admitOrRefuse } from '../size.ts';
 import { emit, type Turn } from '../turn.ts';
 import { renderMessage } from './message.ts';
@@ -17,7 +17,7 @@ type Ask = StepOf<'ask'>;
 
 export function ask(turn: Turn, step: Ask): void {
   if (stateOf(turn.run, step).status === 'running') {
-    const scope = scopeOf(turn, step.name);
+    const scope = ownScope(turn, step.name);
     const fields = mapValues(step.fields, (field, name) => ({
       ...field,
       choices:

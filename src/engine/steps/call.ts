@@ -11,7 +11,7 @@ import { definitionOf } from '../plan.ts';
 import { previewOf } from '../preview.ts';
 import { complete, end, fail } from '../results.ts';
 import { type ChildLink, type ChildRequest, stateOf } from '../run-state.ts';
-import { scopeOf } from '../scope.ts';
+import { ownScope } from '../scope.ts';
 import { admitOrRefuse } from '../size.ts';
 import { emit, type Turn } from '../turn.ts';
 
@@ -20,7 +20,7 @@ type Call = StepOf<'call'>;
 export function call(turn: Turn, step: Call): void {
   const { status, attempt } = stateOf(turn.run, step);
   if (status !== 'running') return;
-  const scope = scopeOf(turn, step.name);
+  const scope = ownScope(turn, step.name);
   const given = mapValues(step.inputs, (value) => renderValue(value, scope));
   requestCall(turn, { kind: step.mode, runbook: step.runbook, step: step.name, attempt }, given);
 }
@@ -47,18 +47,18 @@ export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given
 }
 
 export function receiveCallReport(turn: Turn, step: Call, child: ChildLink, report: ChildReport): void {
-  const { gates, aftermath } = report;
+  const { gates, aftermath, unrepeatable } = report;
   if (child.cancel) {
     end(turn, step, { status: 'skipped', skipReason: 'ended', gates, aftermath });
   } else if (report.status === 'completed' || report.status === 'started') {
-    const preview = previewOf(step, scopeOf(turn, step.name));
-    complete(turn, step, { output: { ...report.ctx, execution_mode: step.mode }, preview });
+    const preview = previewOf(step, ownScope(turn, step.name));
+    complete(turn, step, { output: { ...report.ctx, execution_mode: step.mode }, preview, unrepeatable });
   } else {
     const reason = report.error ?? msg('engine.wasCancelled');
     const error =
       report.number === undefined
         ? reason
         : msg('engine.calleeFailed', { runbook: step.runbook, number: report.number, reason });
-    fail(turn, step, { error, gates, cause: report.cause });
+    fail(turn, step, { error, gates, cause: report.cause, unrepeatable });
   }
 }

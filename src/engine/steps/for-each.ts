@@ -1,17 +1,17 @@
 import type { Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { LIMITS } from '../../definition/limits.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { innerSteps, mostItems } from '../../definition/tree.ts';
-import { evaluate, renderValue } from '../../expression/index.ts';
+import { ExpressionError, evaluate, renderValue } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
-import { callsIn, callsSoFar } from '../call-budget.ts';
+import { assertRoundsFit } from '../call-budget.ts';
+import { findUnrepeatable } from '../repeats.ts';
 import { complete, fail, passOver } from '../results.ts';
 import { stateOf } from '../run-state.ts';
-import { inRound, scopeOf } from '../scope.ts';
+import { inRound, ownScope } from '../scope.ts';
 import { admitOrRefuse } from '../size.ts';
-import type { LoopState } from '../step-state.ts';
+import { isBlemish, type LoopState } from '../step-state.ts';
 import { emit, type FailurePolicy, type RunSteps, type Turn } from '../turn.ts';
 import { enterLoop, firstFailure, startRound } from './rounds.ts';
 
@@ -50,17 +50,14 @@ export function labelOf(item: Json | undefined): string {
 }
 
 function itemsOf(turn: Turn, step: ForEach): Json[] {
-  const items = renderValue(step.items, scopeOf(turn, step.name));
+  const items = renderValue(step.items, ownScope(turn, step.name));
   if (!Array.isArray(items))
     throw new Refusal('invalid', msg('engine.itemsNotList', { value: labelOf(items) }));
   const limit = mostItems(step);
   if (items.length > limit)
     throw new Refusal('invalid', msg('engine.tooManyItems', { items: items.length, limit }));
 
-  const calls = callsSoFar(turn.run) + items.length * callsIn(innerSteps(step), turn.definitions);
-  if (calls > LIMITS.calledRuns) {
-    throw new Refusal('invalid', msg('engine.tooManyCalls', { calls, limit: LIMITS.calledRuns }));
-  }
+  assertRoundsFit(turn, innerSteps(step), items.length);
   admitOrRefuse(turn, items);
   return items;
 }
@@ -68,14 +65,17 @@ function itemsOf(turn: Turn, step: ForEach): Json[] {
 function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePolicy): void {
   const states = step.steps.map((inner) => stateOf(turn.run, inner));
   const hadFailure = policy === 'carry_on' && states.some(({ status }) => status === 'failed');
-  const isWhole = !hadFailure && !states.some(({ skipReason }) => skipReason === 'item');
-  let result: Json | undefined;
-  if (step.collect !== undefined) {
-    const scope = inRound(scopeOf(turn, step.name), loop.items[loop.round] ?? null, loop.round);
-    result = isWhole ? evaluate(step.collect, scope) : null;
-    admitOrRefuse(turn, [...loop.results, result]);
-  }
-  emit(turn, { type: 'round_ended', step: step.name, result, hadFailure });
+  const result = collect(turn, step, loop, hadFailure);
+  if (result !== undefined) admitOrRefuse(turn, [...loop.results, result]);
+  const inner = innerSteps(step);
+  emit(turn, {
+    type: 'round_ended',
+    step: step.name,
+    result,
+    hadFailure,
+    blemished: inner.some((one) => isBlemish(stateOf(turn.run, one))),
+    unrepeatable: findUnrepeatable(turn.run, inner) !== undefined,
+  });
 
   const ended = stateOf(turn.run, step).loop ?? loop;
   if (loop.round + 1 < loop.items.length) {
@@ -83,6 +83,22 @@ function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePol
     startRound(turn, step, loop.round + 1);
   } else {
     finish(turn, step, { ...ended, round: loop.items.length });
+  }
+}
+
+/** A round that was cut short gives null. So does a value that a person's skip left out: the loop must go on. */
+function collect(turn: Turn, step: ForEach, loop: LoopState, hadFailure: boolean): Json | undefined {
+  if (step.collect === undefined) return undefined;
+  const skips = step.steps.map((inner) => stateOf(turn.run, inner).skipReason);
+  if (hadFailure || skips.includes('item')) return null;
+  try {
+    return evaluate(
+      step.collect,
+      inRound(ownScope(turn, step.name), loop.items[loop.round] ?? null, loop.round),
+    );
+  } catch (error) {
+    if (error instanceof ExpressionError && skips.includes('person')) return null;
+    throw error;
   }
 }
 

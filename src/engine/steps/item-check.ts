@@ -5,7 +5,7 @@ import { usesPlaceholder } from '../../expression/index.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { placeOf } from '../plan.ts';
-import { scopeOf } from '../scope.ts';
+import { ownScope } from '../scope.ts';
 import type { Turn } from '../turn.ts';
 
 interface Rule {
@@ -28,7 +28,7 @@ const RULES: Partial<Record<StepType, Rule>> = {
 export function checkItem(turn: Turn, step: Step): void {
   const rule = RULES[step.type];
   if (!rule || placeOf(turn, step.name).parent?.type !== 'for_each') return;
-  const item = scopeOf(turn, step.name).placeholders?.item ?? '';
+  const item = ownScope(turn, step.name).placeholders?.item ?? '';
   if (!rule.forbidden.test(item)) return;
 
   const texts = sourcesOf(step).map(({ text }) => text);

@@ -1,17 +1,19 @@
 import { msg } from '../../text/message.ts';
 import { placeOf } from '../plan.ts';
-import { complete, end, fail, failingOnError } from '../results.ts';
+import { isSafeToRepeat } from '../repeats.ts';
+import { complete, end, fail } from '../results.ts';
 import { type Request, stateOf } from '../run-state.ts';
 import type { Outcome } from '../task.ts';
 import { emit, type Turn } from '../turn.ts';
 import { judgePoll } from './poll.ts';
-import { actionOf, onlyReads, polls } from './request.ts';
+import { actionOf, polls } from './request.ts';
 
 // A request that keeps killing its sender must not go round all the processes for ever.
 const MOST_TAKEOVERS = 5;
 
 export function receiveOutcome(turn: Turn, request: Request, outcome: Outcome): void {
   const { step } = placeOf(turn, request.step);
+  const unrepeatable = hasEffect(turn, request);
   if (request.stop) {
     endStopped(
       turn,
@@ -27,15 +29,17 @@ export function receiveOutcome(turn: Turn, request: Request, outcome: Outcome): 
     };
     complete(turn, step, { rehearsed: true, output });
   } else if (outcome.kind === 'stopped') {
-    fail(turn, step, { error: msg('engine.outcomeUnknown'), cause: 'unknown' });
+    fail(turn, step, { error: msg('engine.outcomeUnknown'), cause: 'unknown', unrepeatable });
   } else if (outcome.kind === 'unknown' || outcome.kind === 'unreachable') {
-    fail(turn, step, { ...outcome, cause: outcome.kind });
+    fail(turn, step, { ...outcome, cause: outcome.kind, unrepeatable });
   } else if (polls(step)) {
-    failingOnError(turn, step, () => judgePoll(turn, step, outcome));
+    judgePoll(turn, step, outcome);
   } else if (outcome.kind === 'completed') {
     complete(turn, step, { output: outcome.output });
   } else {
-    fail(turn, step, outcome);
+    // Such as a reply that was too large, or lacked an extract: the request itself has worked.
+    const hasWorked = outcome.permanent === true && outcome.output !== undefined;
+    fail(turn, step, { ...outcome, unrepeatable: unrepeatable && hasWorked });
   }
 }
 
@@ -43,7 +47,7 @@ export function receiveOutcome(turn: Turn, request: Request, outcome: Outcome): 
 export function recoverRequest(turn: Turn, request: Request): void {
   const action = actionOf(turn, request.step);
   const reattaches = action.type === 'command' || action.type === 'script';
-  const repeats = request.rehearsal || onlyReads(action) || ('idempotent' in action && action.idempotent);
+  const repeats = !hasEffect(turn, request);
   const resumes =
     (reattaches || (repeats && !request.stop)) && request.ticket - request.firstTicket < MOST_TAKEOVERS;
   if (!resumes) receiveOutcome(turn, request, { kind: 'stopped', mayBeRunning: true });
@@ -56,6 +60,12 @@ export function endStopped(turn: Turn, request: Request, mayBeRunning: boolean):
   const isCommand = step.type === 'command' || step.type === 'script';
   const sent = isCommand && mayBeRunning ? 'may_be_running' : 'may_have_taken_effect';
   const aftermath = request.rehearsal || step.type === 'wait_until' ? undefined : sent;
-  if (isCommand || step.type === 'http') end(turn, step, { status: 'cancelled', aftermath });
-  else end(turn, step, { status: 'skipped', skipReason: 'ended', aftermath });
+  const left = { aftermath, unrepeatable: hasEffect(turn, request) } as const;
+  if (isCommand || step.type === 'http') end(turn, step, { status: 'cancelled', ...left });
+  else end(turn, step, { status: 'skipped', skipReason: 'ended', ...left });
+}
+
+/** Whether sending this request twice could differ from sending it once. */
+function hasEffect(turn: Turn, { step, rehearsal }: Request): boolean {
+  return !rehearsal && !isSafeToRepeat(placeOf(turn, step).step);
 }

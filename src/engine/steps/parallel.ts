@@ -43,13 +43,13 @@ export function adoptBranch(turn: Turn, { steps = [] }: ChildReport, end: ChildE
     sizeOf(state.output) - sizeOf(stateOf(turn.run, name).output);
   const size = steps.reduce((sum, [name, state]) => sum + growth(name, state), liveSize(turn.run));
   if (size <= LIMITS.liveBytes) {
-    turn.bytes += size;
+    turn.bytes += steps.reduce((sum, [, { output }]) => sum + sizeOf(output), 0);
     emit(turn, { type: 'steps_adopted', steps });
     return end;
   }
   emit(turn, {
     type: 'steps_adopted',
-    steps: steps.map(([name, state]) => [name, { ...state, output: undefined }]),
+    steps: steps.map(([name, state]) => [name, { ...state, output: undefined, unrepeatable: true }]),
   });
   const reason = msg('engine.runTooLarge', { size, limit: LIMITS.liveBytes });
   return { ...end, status: 'failed', error: msg('engine.ranButNotKept', { reason }) };
@@ -62,6 +62,12 @@ export function finishedPart({ run }: PinnedRun, steps: readonly Step[]): readon
     return !isBehind(state) || state.status === 'cancelled' || state.skipReason === 'ended';
   });
   return firstLeft < 0 ? steps : steps.slice(0, firstLeft);
+}
+
+/** The steps that a retry of this one would start. */
+export function stepsToRetry(pinned: PinnedRun, step: Step): Step[] {
+  if (step.type !== 'parallel') return [step];
+  return [step, ...step.branches.flatMap(({ steps }) => steps.slice(finishedPart(pinned, steps).length))];
 }
 
 function startBranches(turn: Turn, step: Parallel): void {

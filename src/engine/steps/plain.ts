@@ -6,14 +6,14 @@ import { jumpAhead } from '../jump.ts';
 import { previewOf } from '../preview.ts';
 import { complete, fail } from '../results.ts';
 import { stateOf } from '../run-state.ts';
-import { scopeOf } from '../scope.ts';
-import { admitOrRefuse, sizeOf } from '../size.ts';
+import { ownScope } from '../scope.ts';
+import { admitOrRefuse, charge, sizeOf } from '../size.ts';
 import { after, emit, isDue, type Turn } from '../turn.ts';
 import { renderMessage } from './message.ts';
 
 /** Each variable sees those before it, and none is stored unless all can be. */
 export function set(turn: Turn, step: StepOf<'set'>): void {
-  const scope = scopeOf(turn, step.name);
+  const scope = ownScope(turn, step.name);
   const { ctx } = turn.run;
   let vars: JsonObject = {};
   let replaced = 0;
@@ -28,14 +28,14 @@ export function set(turn: Turn, step: StepOf<'set'>): void {
 }
 
 export function branch(turn: Turn, step: StepOf<'branch'>): void {
-  const scope = scopeOf(turn, step.name);
+  const scope = ownScope(turn, step.name);
   const target = step.cases.find(({ when }) => holds(when, scope))?.goto ?? step.default ?? null;
   complete(turn, step, { output: { target } });
-  if (target !== null) jumpAhead(turn, step, target);
+  if (target !== null && stateOf(turn.run, step).status === 'completed') jumpAhead(turn, step, target);
 }
 
 export function assert(turn: Turn, step: StepOf<'assert'>): void {
-  if (holds(step.that, scopeOf(turn, step.name))) complete(turn, step);
+  if (holds(step.that, ownScope(turn, step.name))) complete(turn, step);
   else if (step.message === undefined)
     fail(turn, step, { error: msg('engine.notTrue', { that: step.that }) });
   else
@@ -59,11 +59,13 @@ export function notify(turn: Turn, step: StepOf<'notify'>): void {
   const message = renderMessage(turn, step, step.message);
   const output = { message };
   if (turn.run.header.mode === 'test' && !step.send_in_test) {
-    const preview = previewOf(step, scopeOf(turn, step.name));
+    const preview = previewOf(step, ownScope(turn, step.name));
     complete(turn, step, { rehearsed: true, preview, output: { ...output, ...step.mock } });
     return;
   }
-  if (step.enabled)
+  if (step.enabled) {
+    if (step.to) charge(turn, step.to);
     emit(turn, { type: 'notified', step: step.name, message, to: step.to, broadcast: step.broadcast });
+  }
   complete(turn, step, { output });
 }

@@ -1,7 +1,8 @@
+import type { JsonObject } from '../../core/json.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import { holds } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
-import { complete, fail } from '../results.ts';
+import { complete, fail, failingOnError } from '../results.ts';
 import { stateOf } from '../run-state.ts';
 import { scopeOf } from '../scope.ts';
 import type { Outcome } from '../task.ts';
@@ -12,8 +13,12 @@ type PollOutcome = Extract<Outcome, { kind: 'completed' | 'failed' }>;
 
 /** Only the last poll's output is stored, so that 5,000 of them stay small. */
 export function judgePoll(turn: Turn, step: PollingStep, outcome: PollOutcome): void {
+  const output = { ...outcome.output, polls: stateOf(turn.run, step).polls ?? 1 };
+  failingOnError(turn, step, () => judge(turn, step, outcome, output), output);
+}
+
+function judge(turn: Turn, step: PollingStep, outcome: PollOutcome, output: JsonObject): void {
   const { polls = 1, startedAt = turn.now } = stateOf(turn.run, step);
-  const output = { ...outcome.output, polls };
   if (outcome.kind === 'failed' && outcome.permanent) {
     fail(turn, step, { ...outcome, output });
     return;

@@ -1,9 +1,9 @@
-import { isReadOnlyAction } from '../../definition/aws/read-only.ts';
 import type { ActionStep, Step, StepOf } from '../../definition/schema/steps.ts';
 import { type PinnedRun, placeOf } from '../plan.ts';
 import { previewOf } from '../preview.ts';
+import { onlyReads } from '../repeats.ts';
 import { type Request, stateOf } from '../run-state.ts';
-import { scopeOf, type Viewpoint } from '../scope.ts';
+import { ownScope, type Viewpoint } from '../scope.ts';
 import type { Task } from '../task.ts';
 import { emit, isDue, type Turn } from '../turn.ts';
 
@@ -25,12 +25,6 @@ export function actionOf(pinned: PinnedRun, name: string): ActionStep {
   return step.type === 'wait_until' ? actionOf(pinned, step.poll) : step;
 }
 
-export function onlyReads(step: ActionStep): boolean {
-  return (
-    (step.type === 'http' && step.method === 'GET') || (step.type === 'aws' && isReadOnlyAction(step.action))
-  );
-}
-
 /** Records the intent. The runner sends only once that is durable. */
 export function sendRequest(turn: Turn, step: RequestStep): void {
   const { wakeAt } = stateOf(turn.run, step);
@@ -46,14 +40,14 @@ export function sendRequest(turn: Turn, step: RequestStep): void {
     sender: turn.sender,
     rehearsal: turn.run.header.mode === 'test' && !isSentInTest(turn, action),
     isPoll: polls(step),
-    preview: previewOf(action, scopeOf(turn, step.name)),
+    preview: previewOf(action, ownScope(turn, step.name)),
   });
 }
 
 export function taskOf(view: Viewpoint, request: Request): Task {
   return {
     step: actionOf(view, request.step),
-    scope: scopeOf({ ...view, now: request.sentAt }, request.step),
+    scope: ownScope({ ...view, now: request.sentAt }, request.step),
     key: `${view.run.header.id}.${request.firstTicket}`,
     sentAt: request.sentAt,
     rehearsal: request.rehearsal,

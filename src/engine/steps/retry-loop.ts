@@ -1,9 +1,10 @@
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { holds } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
+import { findUnrepeatable } from '../repeats.ts';
 import { complete, fail, passOver } from '../results.ts';
 import { stateOf } from '../run-state.ts';
-import { scopeOf } from '../scope.ts';
+import { ownScope } from '../scope.ts';
 import { needsJudgement } from '../step-state.ts';
 import { after, emit, isDue, type RunSteps, type Turn } from '../turn.ts';
 import { enterLoop, firstFailure, startRound } from './rounds.ts';
@@ -21,16 +22,18 @@ export function retryLoop(turn: Turn, step: StepOf<'retry_loop'>, runSteps: RunS
 
     const progress = runSteps(turn, step.steps, 'abort');
     if (progress === 'waiting') return;
-    if (progress === 'done' && holds(step.until, scopeOf(turn, step.name))) {
+    if (progress === 'done' && holds(step.until, ownScope(turn, step.name))) {
       complete(turn, step, { output: { attempts } });
       return;
     }
 
     passOver(turn, step.steps, 'ended');
     const failure = progress === 'aborted' ? firstFailure(turn, step.steps) : undefined;
-    if (attempts >= step.max_attempts || (failure && needsJudgement(failure))) {
+    const unrepeatable = findUnrepeatable(turn.run, step.steps);
+    if (attempts >= step.max_attempts || unrepeatable || (failure && needsJudgement(failure))) {
       const reason = failure?.error ?? msg('engine.notTrue', { that: step.until });
-      const error = msg('engine.loopGaveUp', { count: attempts, reason });
+      const gaveUp = msg('engine.loopGaveUp', { count: attempts, reason });
+      const error = unrepeatable ? msg('engine.notRepeated', { gaveUp, step: unrepeatable.name }) : gaveUp;
       fail(turn, step, { error, output: { attempts }, cause: failure?.cause });
       return;
     }

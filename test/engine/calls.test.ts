@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { english, start, times } from './support.ts';
+
+const calling = (slug: string, fields = '') => `[{ name: sub, type: call, runbook: ${slug}, ${fields} }]`;
+const NOTHING = '[{ name: a, type: wait, duration: 0 }]';
+
+test("a call maps inputs, and outputs the child's variables under the reserved execution_mode", () => {
+  const sub = `
+    inputs: { n: { type: number } }
+    steps: [{ name: s, type: set, vars: { twice: "{{ inputs.n * 2 }}", execution_mode: mine } }]`;
+  const run = start(calling('sub', 'inputs: { n: "{{ 20 + 1 }}" }'), { callees: { sub } });
+  expect(run.step('sub').output).toEqual({ twice: 42, execution_mode: 'sync' });
+  expect(start(calling('sub'), { callees: { sub } }).error('sub')).toMatch(/\bn\b/);
+});
+
+test("a child waits for people in its parent's thread, for an hour by default", () => {
+  const run = start(calling('sub'), { callees: { sub: '[{ name: gate, type: approval }]' } });
+  expect([run.status, run.step('sub').status]).toEqual(['running', 'waiting_child']);
+  expect(run.world.runs()[1]?.header.thread.id).toBe(run.id);
+  expect(run.world.nextDeadline()).toBe(run.world.now() + 3_600_000);
+  run.act('approve');
+  expect(run.status).toBe('completed');
+});
+
+test("an asynchronous child's fate does not touch the parent", () => {
+  const run = start(calling('sub', 'mode: async'), {
+    callees: { sub: '[{ name: a, type: assert, that: false }]' },
+  });
+  expect([run.status, run.step('sub').output]).toEqual(['completed', { execution_mode: 'async' }]);
+});
+
+test('a callee must be active at the call, and pinned at the start', () => {
+  let isActive = false;
+  const run = start(calling('sub'), { callees: { sub: NOTHING }, isActive: () => isActive });
+  expect(run.error('sub')).toMatch(/sub is not active/);
+  isActive = true;
+  run.act('retry');
+  expect(run.status).toBe('completed');
+  expect(start(calling('constructor')).error('sub')).toMatch(/no runbook constructor/);
+});
+
+const errorsOf = (run) =>
+  run.world.runs().flatMap(({ steps }) => [...steps.values()].flatMap(({ error }) => english(error) ?? []));
+
+test('calls go three levels deep, and never round in a circle', () => {
+  const chain = { a: calling('b'), b: calling('c'), d: NOTHING };
+  expect(start(calling('a'), { callees: { ...chain, c: NOTHING } }).status).toBe('completed');
+  expect(errorsOf(start(calling('a'), { callees: { ...chain, c: calling('d') } }))).toEqual([
+    'This call would be 4 levels deep; the limit is 3.',
+  ]);
+  expect(errorsOf(start(calling('a'), { callees: { a: calling('main') } }))).toEqual([
+    expect.stringContaining('main → a → main'),
+  ]);
+});
+
+const branches = (count: number) =>
+  `[{ name: p, type: parallel, branches: [${times(count, (i) => `{ name: b${i}, steps: [{ name: w${i}, type: wait, duration: 0 }] }`)}] }]`;
+const inRow = (count: number, last = '') =>
+  `[${times(count, (i) => `{ name: c${i}, type: call, runbook: sub }`)}, ${last}]`;
+const inLoop = (count: number) =>
+  `[{ name: loop, type: for_each, items: [${times(count, String)}], steps: ${calling('sub')} }]`;
+const startQuickly = (yaml: string, sub: string) => start(yaml, { callees: { sub }, observe: undefined });
+
+test.each([inRow, inLoop])('one run may call 50 others', (shape) => {
+  expect(startQuickly(shape(50), NOTHING).status).toBe('completed');
+  expect(errorsOf(startQuickly(shape(51), NOTHING))).toEqual([
+    expect.stringContaining('51 called runs under one run; the limit is 50'),
+  ]);
+});
+
+test('one run may have 200 children, branches included', () => {
+  expect(startQuickly(inRow(20), branches(9)).status).toBe('completed');
+  const run = startQuickly(inRow(20, branches(1).slice(1, -1)), branches(9));
+  expect(run.error('p')).toContain('201 child runs under one run; the limit is 200');
+});
+
+test('a loop that would pass 200 children fails before its first round', () => {
+  expect(startQuickly(inLoop(20), branches(9)).status).toBe('completed');
+  const run = startQuickly(inLoop(21), branches(9));
+  expect([run.error('loop'), run.world.runs().length]).toEqual([
+    expect.stringContaining('210 child runs'),
+    1,
+  ]);
+});
