@@ -52,7 +52,7 @@ export function runbook(yaml: string) {
   return checked(Array.isArray(value) ? { steps: value } : value);
 }
 
-const withoutUndefined = (value) =>
+export const withoutUndefined = (value) =>
   JSON.parse(JSON.stringify(value, (_, member) => (member instanceof Map ? [...member] : member)));
 
 export function refusalOf(work: () => unknown) {
