@@ -1,6 +1,6 @@
 import { placesByName } from '../../definition/tree.ts';
 import type { Change } from '../../engine/changes.ts';
-import { fold } from '../../engine/fold.ts';
+import { apply, draftOf } from '../../engine/fold.ts';
 import type { RunName } from '../../engine/header.ts';
 import { definitionOf, type PinnedRun } from '../../engine/plan.ts';
 import { initialState, stateOf } from '../../engine/run-state.ts';
@@ -39,10 +39,10 @@ export async function* logOf(store: RunStore, pinned: PinnedRun, only?: string):
     unread.delete(childId);
   }
 
-  let run = initialState(pinned.run.header);
-  for await (const { seq, at, changes } of store.journal.read(id)) {
+  const run = draftOf(initialState(pinned.run.header));
+  for await (const { at, changes } of store.journal.read(id)) {
     for (const change of changes) {
-      run = fold(run, [{ seq, at, changes: [change] }]);
+      apply(run, change, at);
       if (change.type === 'child_requested') unread.set(change.child.id, change.child.step);
       if (change.type === 'child_ended') yield* childLog(change.id);
       for (const happening of happeningsOf(change)) {

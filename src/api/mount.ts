@@ -1,0 +1,66 @@
+import { pipeline } from 'node:stream/promises';
+import type { RequestHandler, Response } from 'express';
+import { parseOrRefuse } from '../definition/problems.ts';
+import { type ReadDocument, readDocument } from '../definition/read.ts';
+import { normalSlug } from '../definition/slug.ts';
+import { located, parseBody, textOf } from './body.ts';
+import { callerOf } from './identity.ts';
+import { localeFor } from './problem.ts';
+import type { Api, Reply, Route } from './route.ts';
+
+export function handlerOf(route: Route, { services, publicUrl, locale }: Api): RequestHandler {
+  return async (request, response) => {
+    const param = (name: string): string => String(request.params[name] ?? '');
+    const caller = callerOf(response);
+    let document: ReadDocument | undefined;
+    const reply = await route
+      .handle({
+        services,
+        publicUrl,
+        locale: localeFor(request, locale),
+        caller: { ...caller, project: normalSlug(param('project')) || caller.project },
+        body: route.body && parseBody(route.body, request),
+        // `?runbook=&status=` asks for no filter.
+        query:
+          route.query &&
+          parseOrRefuse(
+            route.query,
+            Object.fromEntries(Object.entries(request.query).filter(([, value]) => value)),
+          ),
+        param,
+        header: (name) => request.get(name),
+        text: () => textOf(request),
+        value() {
+          document = readDocument(textOf(request));
+          return document.value;
+        },
+      })
+      .catch((error: unknown) => {
+        throw located(error, document);
+      });
+    if (reply) await send(response, reply);
+    else response.status(204).end();
+  };
+}
+
+async function send(response: Response, reply: Reply): Promise<void> {
+  if ('text' in reply) response.type('text/plain').send(reply.text);
+  else if ('json' in reply) {
+    if (reply.etag !== undefined) response.set('ETag', `"${reply.etag}"`);
+    // Not `json()`: it would answer 304 by that tag, though a runbook's status and figures change within a version.
+    response
+      .status(reply.status ?? 200)
+      .type('json')
+      .end(JSON.stringify(reply.json));
+  } else {
+    await pipeline(asLines(reply.lines), response.type('application/x-ndjson')).catch(
+      (error: NodeJS.ErrnoException) => {
+        if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+      },
+    );
+  }
+}
+
+async function* asLines(values: AsyncIterable<unknown>): AsyncGenerator<string> {
+  for await (const value of values) yield `${JSON.stringify(value)}\n`;
+}

@@ -1,0 +1,14 @@
+import type { Route } from '../route.ts';
+import { CONNECTION_ROUTES } from './connections.ts';
+import { PEOPLE_ROUTES } from './people.ts';
+import { PROJECT_ROUTES } from './projects.ts';
+import { RUNBOOK_ROUTES } from './runbooks.ts';
+import { RUN_ROUTES } from './runs.ts';
+
+export const ROUTES: readonly Route[] = [
+  ...RUN_ROUTES,
+  ...RUNBOOK_ROUTES,
+  ...PEOPLE_ROUTES,
+  ...CONNECTION_ROUTES,
+  ...PROJECT_ROUTES,
+];

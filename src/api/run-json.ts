@@ -1,0 +1,116 @@
+import type { Step } from '../definition/schema/steps.ts';
+import { innerSteps } from '../definition/tree.ts';
+import { type RunFamily, waitingMember } from '../engine/family.ts';
+import { cleanupSteps, definitionOf, mainSteps, type PinnedRun, placeOf } from '../engine/plan.ts';
+import { isFinal, stateOf } from '../engine/run-state.ts';
+import { runUrl } from '../services/links.ts';
+import type { LogLine, RunRow } from '../services/runs/index.ts';
+import type { Locale } from '../text/translate.ts';
+import { textJson, timeJson } from './json-values.ts';
+import type { Audience } from './route.ts';
+
+export function runRowJson(row: RunRow, { publicUrl }: Audience): object {
+  return {
+    id: row.id,
+    number: row.number,
+    runbook: row.runbook,
+    mode: row.mode,
+    status: row.status,
+    url: runUrl(publicUrl, row),
+    started_by: row.startedBy,
+    started_at: timeJson(row.startedAt),
+    ended_at: timeJson(row.endedAt),
+    parent_id: row.parentId ?? null,
+  };
+}
+
+export function runJson(family: RunFamily, audience: Audience): object {
+  const { header, status, updatedAt, ending, ctx, children, failedCleanup } = family.run;
+  const row: RunRow = {
+    ...header,
+    status,
+    startedBy: header.startedBy.id,
+    endedAt: isFinal(status) ? updatedAt : undefined,
+    parentId: header.parent?.id,
+    threadId: header.thread.id,
+  };
+  const stepsJson = (steps: readonly Step[]): object[] =>
+    steps.map((step) => stepJson(family, step, audience.locale));
+  return {
+    ...runRowJson(row, audience),
+    name: definitionOf(family).name,
+    inputs: header.inputs,
+    trigger: header.trigger,
+    ctx,
+    error: textJson(ending?.error, audience.locale),
+    cancelled_by: ending?.by?.id ?? null,
+    waiting: waitingJson(waitingMember(family)),
+    steps: stepsJson(mainSteps(family)),
+    finally: stepsJson(cleanupSteps(family)),
+    failed_cleanup: failedCleanup,
+    children: children.map(({ id, kind, runbook, step = null, ended }) => {
+      const awaited = family.children.find(({ run }) => run.header.id === id);
+      const status = ended?.status ?? awaited?.run.status ?? 'running';
+      return { id, kind, runbook, step, status, run: awaited && runJson(awaited, audience) };
+    }),
+  };
+}
+
+export function logLineJson({ at, error, preview, aftermath, ...line }: LogLine, locale: Locale): object {
+  return {
+    at: timeJson(at),
+    ...line,
+    request: preview,
+    error: textJson(error, locale) ?? undefined,
+    aftermath,
+  };
+}
+
+function waitingJson(member: RunFamily | undefined): object | null {
+  if (!member?.run.wait) return null;
+  const { header, status, wait } = member.run;
+  const expiresAt = wait.expiresAt ?? stateOf(member.run, wait.step).wakeAt;
+  return {
+    run: header.id,
+    status,
+    step: wait.step,
+    attempt: wait.attempt,
+    since: timeJson(wait.since),
+    expires_at: timeJson(expiresAt),
+  };
+}
+
+function stepJson(pinned: PinnedRun, step: Step, locale: Locale): object {
+  const { run } = pinned;
+  const state = stateOf(run, step);
+  const { question, loop, lastAct, preview } = state;
+  const inner = innerSteps(step);
+  // A client that reads only the top-level steps must still see where to act.
+  const heldAt =
+    run.wait && placeOf(pinned, run.wait.step).parent === step ? stateOf(run, run.wait.step) : undefined;
+  return {
+    name: step.name,
+    type: step.type,
+    status: heldAt ? 'failed' : state.status,
+    output: state.output ?? null,
+    error: textJson((heldAt ?? state).error, locale),
+    attempt: state.attempt,
+    retry_count: state.manualRetries,
+    automatic_retries: state.automaticRetries,
+    started_at: timeJson(state.startedAt),
+    ended_at: timeJson(state.endedAt),
+    may_have_taken_effect: state.aftermath !== undefined || state.cause === 'unknown',
+    may_be_running: state.aftermath === 'may_be_running',
+    cause: state.cause,
+    skip_reason: state.skipReason,
+    request: state.rehearsed ? undefined : preview,
+    would_have_sent: state.rehearsed ? (preview ?? {}) : undefined,
+    message: question?.message,
+    fields: question?.fields,
+    approvals: step.type === 'approval' ? (question?.approvals ?? []) : undefined,
+    last_act: lastAct && { action: lastAct.action, by: lastAct.by.id, comment: lastAct.comment },
+    round: loop?.round,
+    item: loop?.items[loop.round],
+    steps: inner.length > 0 ? inner.map((each) => stepJson(pinned, each, locale)) : undefined,
+  };
+}

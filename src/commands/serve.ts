@@ -1,0 +1,20 @@
+import { LINK_SECONDS } from '../services/sign-ins.ts';
+import { readEnvironment, readSettings } from '../settings.ts';
+import { msg } from '../text/message.ts';
+import { print, say } from './output.ts';
+
+export async function serve(): Promise<void> {
+  const settings = readSettings(readEnvironment(process.cwd()));
+  // The listeners stay: npm passes on the Ctrl-C that the terminal has sent too, and that must not cut the stop short.
+  const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  const { startApp } = await import('../app.ts');
+  const app = await startApp(settings);
+  try {
+    const link = settings.admins.length === 0 && (await app.services.operator.localSignInLink());
+    print(say(msg('cli.listening', { url: app.url })));
+    if (link) print(`${say(msg('cli.signInHere', { seconds: LINK_SECONDS }))}\n${link}`);
+    await signalled;
+  } finally {
+    await app.stop();
+  }
+}
