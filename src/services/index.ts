@@ -3,6 +3,7 @@ import { type Callers, createCallers } from './callers.ts';
 import { type Connections, createConnections } from './connections.ts';
 import { createMembers, type Members } from './members.ts';
 import { createOperator, type Operator } from './operator.ts';
+import { createPreflight, type Preflight } from './preflight.ts';
 import { createProjects, type Projects } from './projects.ts';
 import { createRunbooks, type Runbooks } from './runbooks/index.ts';
 import type { RunContext } from './runs/context.ts';
@@ -20,6 +21,7 @@ export interface Services {
   connections: Connections;
   runbooks: Runbooks;
   runs: Runs;
+  preflight: Preflight;
   audit: AuditLog;
   operator: Operator;
 }
@@ -34,6 +36,7 @@ export function createServices(context: RunContext): Services {
     connections: createConnections(context),
     runbooks: createRunbooks(context),
     runs: createRuns(context),
+    preflight: createPreflight(context),
     audit: createAuditLog(context),
     operator: createOperator(context),
   };

@@ -13,13 +13,27 @@ const press = z.discriminatedUnion('do', [
     step: id.optional(),
     attempt: z.int().optional(),
     abandon: z.boolean().optional(),
+    /** The note that holds a comment typed before this confirmation. */
+    note: id.optional(),
+    /** It is on a private card, which no publisher updates, so the reply must say what happened. */
+    private: z.boolean().optional(),
   }),
   /** Opens the form of a rejection with a comment, or of an `ask` step's fields. */
   z.object({ do: z.enum(['explain', 'fill_in']), ...onStep }),
   z.object({ do: z.enum(['logs', 'status']), run: id, step: id.optional() }),
+  /** Submits one of those forms. */
+  z.object({ do: z.enum(['explained', 'filled_in']), ...onStep }),
+  /** The picker's choice. */
+  z.object({ do: z.literal('pick') }),
+  /** `prepare` is as typing `run`; `review` submits the form of its inputs. */
+  z.object({ do: z.enum(['prepare', 'review']), project: id, runbook: id }),
+  z.object({ do: z.literal('change_inputs'), draft: id }),
+  z.object({ do: z.literal('start'), draft: id, mode: z.enum(['live', 'test']) }),
+  z.object({ do: z.literal('dismiss') }),
 ]);
 
 export type Press = z.output<typeof press>;
+export type PressOf<Kind extends Press['do']> = Omit<Press & { do: Kind }, 'do'>;
 
 export function encodePress(value: Press): string {
   return JSON.stringify(value);

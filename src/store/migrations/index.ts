@@ -2,10 +2,12 @@ import type { Migration } from '../migrate.ts';
 import { createRunIndexes } from './001-runs.ts';
 import { createProjectIndexes } from './002-projects.ts';
 import { createOutboxIndexes } from './003-outbox.ts';
+import { expireChatNotes } from './004-chat-notes.ts';
 
 /** In order of version. A migration that has been released is never changed. */
 export const MIGRATIONS: readonly Migration[] = [
   { version: 1, up: createRunIndexes },
   { version: 2, up: createProjectIndexes },
   { version: 3, up: createOutboxIndexes },
+  { version: 4, up: expireChatNotes },
 ];

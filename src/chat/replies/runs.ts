@@ -1,0 +1,189 @@
+import { type RunFamily, waitingMember } from '../../engine/family.ts';
+import type { RunHeader } from '../../engine/header.ts';
+import { definitionOf } from '../../engine/plan.ts';
+import { isFinal, RUN_STATUSES, type RunStatus, stateOf } from '../../engine/run-state.ts';
+import { type ActionName, awaitsPerson } from '../../engine/step-state.ts';
+import type { Caller } from '../../services/context.ts';
+import type { RunRow } from '../../services/runs/index.ts';
+import { msg } from '../../text/message.ts';
+import type { Block, Button } from '../../views/card.ts';
+import type { ViewContext } from '../../views/context.ts';
+import { decodePress, encodePress } from '../../views/press.ts';
+import { cancelButton, logsButton, waitButtons } from '../../views/run/buttons.ts';
+import { progressOf, runCard } from '../../views/run/card.ts';
+import { STATUS_LOOKS } from '../../views/run/identity.ts';
+import { whoDecides } from '../../views/run/request.ts';
+import { errorText } from '../../views/run/warnings.ts';
+import {
+  bold,
+  code,
+  footnote,
+  joined,
+  type Line,
+  oneLine,
+  paragraph,
+  phrase,
+  say,
+} from '../../views/run/words.ts';
+import type { Reply } from '../contract.ts';
+import { qualified, type Target, type Visit } from '../visit.ts';
+import { cardReply, notice, titled } from './notice.ts';
+import { withRunbook } from './runbooks.ts';
+
+const MOST_RUNS = 15;
+const MOST_OFFERED = 8;
+const WAITING = ['paused', 'awaiting_approval', 'awaiting_input'] as const;
+
+/** The states in which each word makes sense. */
+const FITTING: Record<ActionName | 'logs', readonly RunStatus[]> = {
+  approve: ['awaiting_approval'],
+  reject: ['awaiting_approval'],
+  answer: ['awaiting_input'],
+  retry: ['paused'],
+  skip: WAITING,
+  skip_item: ['paused'],
+  cancel: RUN_STATUSES.filter((status) => !isFinal(status)),
+  logs: RUN_STATUSES,
+};
+
+export async function runStatus(visit: Visit, { caller, run }: Target): Promise<Reply> {
+  const family = await visit.services.runs.get(caller, run);
+  const card = runCard(family, visit.view);
+  const blocks = card.blocks.map((block) =>
+    block.type === 'buttons' ? privateButtons(block.buttons) : block,
+  );
+  const buttons = await threadButtons(visit, family.run.header);
+  return cardReply({ ...card, blocks: [...blocks, { type: 'buttons', buttons }] });
+}
+
+export async function unfinishedRuns(visit: Visit): Promise<Reply> {
+  const { services, caller, view } = visit;
+  const rows = await services.runs.unfinished(caller, MOST_RUNS + 1);
+  const families = await familiesOf(visit, caller, rows.slice(0, MOST_RUNS));
+  const unfinished = families.filter(({ run }) => !isFinal(run.status));
+  if (unfinished.length === 0) return notice(view, msg('chat.nothingUnfinished'));
+  return titled(say(view, 'chat.unfinishedTitle'), [
+    ...unfinished.flatMap((family) => entryOf(visit, family, [detailsButton(view, family)])),
+    footnote(rows.length > MOST_RUNS && say(view, 'chat.onlyNewest', { limit: MOST_RUNS })),
+  ]);
+}
+
+/** Even when only one run fits, it may not be the one that they mean. */
+export async function offerRuns(visit: Visit, word: keyof typeof FITTING): Promise<Reply> {
+  const { services, caller, view } = visit;
+  const statuses = FITTING[word];
+  const { items, next } = await services.runs.list(caller, { statuses, limit: MOST_OFFERED });
+  const families = (await familiesOf(visit, caller, items)).filter((family) =>
+    statuses.includes((waitingMember(family) ?? family).run.status),
+  );
+  const typed = word.replace('_', ' ');
+  if (families.length === 0) return notice(view, msg('chat.nothingFits', { word: typed }));
+  const buttonsOf = (family: RunFamily): Button[] =>
+    word === 'logs'
+      ? [logsButton(family, view)]
+      : word === 'cancel'
+        ? [cancelButton(family, view)]
+        : choicesOf(view, family);
+  return titled(say(view, 'chat.whichRun'), [
+    ...families.flatMap((family) => entryOf(visit, family, buttonsOf(family))),
+    footnote(
+      next !== undefined && say(view, 'chat.onlyNewest', { limit: MOST_OFFERED }),
+      say(view, 'chat.orTypeNumber', { word: typed }),
+    ),
+  ]);
+}
+
+export function history(visit: Visit, name: string): Promise<Reply> {
+  const { services, view } = visit;
+  return withRunbook(visit, name, async (caller, slug) => {
+    const rows = await services.runs.history(caller, slug, MOST_RUNS + 1);
+    if (rows.length === 0) return notice(view, msg('chat.neverRun', { slug }));
+    return titled(say(view, 'chat.historyTitle', { slug }), [
+      ...rows.slice(0, MOST_RUNS).map((row) => rowOf(visit, row)),
+      footnote(rows.length > MOST_RUNS && say(view, 'chat.onlyNewest', { limit: MOST_RUNS })),
+    ]);
+  });
+}
+
+/** A run with what it waits for, and buttons. */
+export function entryOf(visit: Visit, family: RunFamily, buttons: Button[]): Block[] {
+  const { status } = (waitingMember(family) ?? family).run;
+  const headline = headlineOf(visit, { ...family.run.header, status }, definitionOf(family).name);
+  return [
+    paragraph(joined([headline, progressOf(family, visit.view)]), ...needOf(family, visit.view)),
+    privateButtons(buttons),
+  ];
+}
+
+export function rowOf(visit: Visit, row: RunRow): Block {
+  const by = row.startedBy.includes('@') ? { person: row.startedBy } : row.startedBy;
+  const started = phrase(visit.view, 'views.startedBy', { by, time: { time: row.startedAt } });
+  return paragraph(headlineOf(visit, row, row.runbook), started);
+}
+
+export function needOf(family: RunFamily, view: ViewContext): Line[] {
+  const waiting = waitingMember(family);
+  const { status, header } = family.run;
+  if (status === 'queued' && header.lock)
+    return [phrase(view, 'views.queuedFor', { key: code(header.lock.key) })];
+  const wait = waiting?.run.wait;
+  if (!wait) return [];
+  const state = stateOf(waiting.run, wait.step);
+  if (awaitsPerson(state)) {
+    const message = state.question?.message;
+    return [
+      joined([code(wait.step), message && oneLine(message, 300)]),
+      ...whoDecides(waiting, wait, view, false),
+    ];
+  }
+  const key = state.cause === 'unknown' ? 'views.may_have_taken_effect' : 'views.pausedAt';
+  return [phrase(view, key, { step: code(wait.step) }), [errorText(state.error, view, 200)]];
+}
+
+/** What can be done about the step at which a run waits. */
+export function choicesOf(view: ViewContext, family: RunFamily): Button[] {
+  const waiting = waitingMember(family);
+  const wait = waiting?.run.wait;
+  return [...(wait ? waitButtons(waiting, wait, view) : []), detailsButton(view, family)];
+}
+
+/** A link is a convenience, so a reply goes without one that can't be looked up. */
+export async function threadButtons(
+  { delivery, view }: Pick<Visit, 'delivery' | 'view'>,
+  { id }: RunHeader,
+): Promise<Button[]> {
+  const url = await delivery.linkToRun(id).catch(() => undefined);
+  return url === undefined ? [] : [{ label: say(view, 'views.openThread'), url }];
+}
+
+function familiesOf({ services }: Visit, caller: Caller, rows: RunRow[]): Promise<RunFamily[]> {
+  const threads = new Set(rows.map(({ threadId }) => threadId));
+  return Promise.all([...threads].map((id) => services.runs.get(caller, id)));
+}
+
+function headlineOf(
+  visit: Visit,
+  { project, number, mode, status }: Pick<RunRow, 'project' | 'number' | 'mode' | 'status'>,
+  name: string,
+): Line {
+  return joined([
+    [
+      `${STATUS_LOOKS[status].icon} `,
+      bold(`${qualified(visit, project, `#${number}`)} ${oneLine(name, 80)}`),
+    ],
+    say(visit.view, `views.status_${status}`),
+    say(visit.view, `views.mode_${mode}`),
+  ]);
+}
+
+function detailsButton(view: ViewContext, { run }: RunFamily): Button {
+  return { label: say(view, 'chat.details'), press: encodePress({ do: 'status', run: run.header.id }) };
+}
+
+function privateButtons(buttons: Button[]): Block {
+  const marked = buttons.map((button) => {
+    const press = 'press' in button ? decodePress(button.press) : undefined;
+    return press?.do === 'act' ? { ...button, press: encodePress({ ...press, private: true }) } : button;
+  });
+  return { type: 'buttons', buttons: marked };
+}
