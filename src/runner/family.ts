@@ -1,16 +1,13 @@
 import { Refusal } from '../core/refusal.ts';
-import { LIMITS } from '../definition/limits.ts';
+import { assertAdmitted, type Enrolled } from '../engine/call-budget.ts';
 import type { Entry } from '../engine/changes.ts';
 import { childHeader, reportOf } from '../engine/children.ts';
 import type { ChildReport } from '../engine/events.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import type { ChildLink } from '../engine/run-state.ts';
 import type { Viewpoint } from '../engine/scope.ts';
-import { msg } from '../text/message.ts';
 import { insertRun } from './create.ts';
 import type { Runtime } from './runtime.ts';
-
-type Enrolled = { children: string[]; calls: string[] };
 
 /** Creates and cancels the children that these entries ask for. */
 export async function followChildren(
@@ -75,13 +72,7 @@ async function createChild(
   enrolled: Enrolled,
 ): Promise<void> {
   if (link.cancel && (await runtime.store.index.fate(link.id))) return;
-  const [children, calls] = [enrolled.children.indexOf(link.id) + 1, enrolled.calls.indexOf(link.id) + 1];
-  if (children === 0) throw new Refusal('conflict', msg('engine.calleeNotActive', { runbook: link.runbook }));
-  if (calls > LIMITS.calledRuns)
-    throw new Refusal('conflict', msg('engine.tooManyCalls', { calls, limit: LIMITS.calledRuns }));
-  if (children > LIMITS.childRuns) {
-    throw new Refusal('conflict', msg('engine.tooManyChildren', { children, limit: LIMITS.childRuns }));
-  }
+  assertAdmitted(link, enrolled);
   const number = await runtime.store.index.nextNumber(parent.run.header.project);
   await insertRun(runtime, childHeader(parent, link, number), parent.definitions);
 }

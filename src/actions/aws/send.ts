@@ -50,8 +50,14 @@ export async function send(
   function explain(error: unknown): Outcome {
     if (cancel.aborted)
       return { kind: 'stopped', mayBeRunning: progress !== 'unsent' && !isReadOnlyAction(action) };
-    if (error instanceof Refusal)
-      return { kind: 'failed', error: error.reason, permanent: progress === 'answered' };
+    if (error instanceof Refusal) {
+      // An output, though empty, tells the engine that the action has taken effect.
+      return {
+        kind: 'failed',
+        error: error.reason,
+        ...(progress === 'answered' && { permanent: true, output: {} }),
+      };
+    }
     const cause = describeError(error);
     if (isRejection(error)) return { kind: 'failed', error: msg('aws.rejected', { action, cause }) };
     if (progress === 'unsent' || neverConnected(error))

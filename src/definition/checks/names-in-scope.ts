@@ -89,7 +89,7 @@ function* checkVariable(
   reader: Reader | undefined,
   subject: Subject,
 ): Findings {
-  if (name === undefined) return;
+  if (name === undefined || (reader && isSetJustAbove(name, reader))) return;
   const report = guarded ? warning : problem;
   const setters = ofType(subject, 'set');
   const writers = setters.filter(({ step }) => Object.hasOwn(step.vars, name));
@@ -105,6 +105,12 @@ function* checkVariable(
   if (!absence || absences.includes(undefined)) return;
   if (absence.kind !== 'first_pass') yield report([], absence.message);
   else if (!guarded) yield warning([], absence.message);
+}
+
+/** Each variable of a `set` step sees those before it. */
+function isSetJustAbove(name: string, { placed: { step }, field, key }: Reader): boolean {
+  const names = step.type === 'set' && field === 'vars' ? Object.keys(step.vars) : [];
+  return names.slice(0, names.indexOf(String(key))).includes(name);
 }
 
 function* checkMember({ path }: Reference): Findings {

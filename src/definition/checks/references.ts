@@ -13,7 +13,7 @@ export function* checkReferences(subject: Subject): Findings {
   const { lock, tests } = subject.definition;
   for (const placed of subject.places) {
     for (const source of sourcesOf(placed.step)) {
-      const reader = { placed, field: source.path[0] };
+      const reader = { placed, field: source.path[0], key: source.path[1] };
       yield* under(
         placed.path,
         checkSource(source, (reference) => checkName(reference, reader, subject)),

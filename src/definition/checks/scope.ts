@@ -6,6 +6,8 @@ import type { Path, Subject } from './rule.ts';
 export interface Reader {
   placed: PlacedStep;
   field: string | number | undefined;
+  /** Within that field. */
+  key?: string | number;
 }
 
 export interface Absence {

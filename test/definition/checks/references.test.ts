@@ -51,6 +51,7 @@ test.each([
   ],
   [
     'a variable before a backward jump',
+    [set('a', { n: 1, twice: '{{ ctx.n * 2 }}' })],
     [say('a', '{{ ctx.n is defined }}'), set('b', { n: 1 }), http('c', { on_failure: { goto: 'a' } })],
   ],
   [
