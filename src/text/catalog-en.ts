@@ -15,6 +15,7 @@ import ssm from '../../locales/en/ssm.json' with { type: 'json' };
 import store from '../../locales/en/store.json' with { type: 'json' };
 import teams from '../../locales/en/teams.json' with { type: 'json' };
 import views from '../../locales/en/views.json' with { type: 'json' };
+import web from '../../locales/en/web.json' with { type: 'json' };
 
 export const en = {
   actions,
@@ -34,4 +35,5 @@ export const en = {
   store,
   teams,
   views,
+  web,
 };

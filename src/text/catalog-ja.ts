@@ -15,6 +15,7 @@ import ssm from '../../locales/ja/ssm.json' with { type: 'json' };
 import store from '../../locales/ja/store.json' with { type: 'json' };
 import teams from '../../locales/ja/teams.json' with { type: 'json' };
 import views from '../../locales/ja/views.json' with { type: 'json' };
+import web from '../../locales/ja/web.json' with { type: 'json' };
 
 export const ja = {
   actions,
@@ -34,4 +35,5 @@ export const ja = {
   store,
   teams,
   views,
+  web,
 };

@@ -3,6 +3,7 @@ import { createRunIndexes } from './001-runs.ts';
 import { createProjectIndexes } from './002-projects.ts';
 import { createOutboxIndexes } from './003-outbox.ts';
 import { expireChatNotes } from './004-chat-notes.ts';
+import { createConsoleIndexes } from './005-console.ts';
 
 /** In order of version. A migration that has been released is never changed. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -10,4 +11,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { version: 2, up: createProjectIndexes },
   { version: 3, up: createOutboxIndexes },
   { version: 4, up: expireChatNotes },
+  { version: 5, up: createConsoleIndexes },
 ];

@@ -1,0 +1,28 @@
+/** What the console needs of a store. */
+export interface Messages {
+  /** Saving a `key` again changes the content of its message, which keeps its id and place. */
+  save(message: Omit<Row, 'revision'> & { key: string; file?: string; expiresAt: Date }): Promise<Row>;
+  rewrite(id: string, content: string, expiresAt: Date): Promise<Row | undefined>;
+  find(where: { id: string } | { key: string }): Promise<Row | undefined>;
+  file(id: string, audiences: string[]): Promise<string | undefined>;
+  /** What shows in the channel, newest first. */
+  page(audiences: string[], before: string | undefined, limit: number): Promise<Row[]>;
+  replies(audiences: string[], threads: string[]): Promise<Row[]>;
+  /** Tells every process that a message has been written, by moving the position on. */
+  announce(id: string): Promise<void>;
+  position(): Promise<number>;
+  /** Undefined where the store no longer knows what has changed since then. */
+  changes(audiences: string[], after: number): Promise<{ position: number; rows: Row[] } | undefined>;
+}
+
+export interface Row {
+  id: string;
+  revision: number;
+  at: number;
+  /** Who may see it; see `audience.ts`. */
+  audience: string;
+  thread?: string;
+  inChannel: boolean;
+  /** A `Content`, as JSON text. */
+  content: string;
+}

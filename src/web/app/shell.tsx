@@ -1,0 +1,88 @@
+import { type ReactNode, Suspense } from 'react';
+import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
+import { Select } from '../kit/select.tsx';
+import { EmptyState, Logo } from '../kit/splash.tsx';
+import { path } from '../lib/api.ts';
+import { type Project, ProjectContext } from '../lib/project.ts';
+import type { Me } from '../lib/queries.ts';
+import { useText } from '../lib/text.ts';
+import { AccountMenu } from './account-menu.tsx';
+import styles from './app.module.css';
+import { CrashGuard } from './crash-guard.tsx';
+import { HOME, PAGES } from './pages.ts';
+
+export function Shell({ me, project }: { me: Me; project: Project }): ReactNode {
+  const t = useText();
+  const [, navigate] = useLocation();
+  return (
+    <ProjectContext value={project}>
+      <div className={styles.shell}>
+        <header className={styles.header}>
+          <a href="#main" className="visually-hidden">
+            {t('web.skip')}
+          </a>
+          <span className={styles.brand}>
+            <Logo size={24} />
+            <span>Runbook</span>
+          </span>
+          {me.projects.length > 1 && (
+            <Select
+              label={t('web.project')}
+              hideLabel
+              value={project.name}
+              options={me.projects.map(({ name }) => ({ value: name, label: name }))}
+              onChange={(name) => navigate(path`~/p/${name}`)}
+            />
+          )}
+          <Navigation />
+          <AccountMenu email={me.email} />
+        </header>
+        <main id="main" tabIndex={-1} className={styles.main}>
+          <CurrentPage />
+        </main>
+      </div>
+    </ProjectContext>
+  );
+}
+
+function Navigation(): ReactNode {
+  const t = useText();
+  const [here] = useLocation();
+  return (
+    <nav className={styles.navigation}>
+      {PAGES.map(
+        ({ path: to, label }) =>
+          label && (
+            <Link key={to} to={to} aria-current={here.startsWith(to) ? 'page' : undefined}>
+              {t(label)}
+            </Link>
+          ),
+      )}
+    </nav>
+  );
+}
+
+function CurrentPage(): ReactNode {
+  const t = useText();
+  return (
+    <Switch>
+      {PAGES.map(({ path: pattern, component: Page }) => (
+        <Route key={pattern} path={pattern}>
+          <CrashGuard key={pattern}>
+            <Suspense>
+              <Page />
+            </Suspense>
+          </CrashGuard>
+        </Route>
+      ))}
+      <Route path="/">
+        <Redirect to={HOME} replace />
+      </Route>
+      <Route>
+        <EmptyState title={t('web.notFound')} level="h1">
+          <Link to={HOME}>{t('web.goHome')}</Link>
+        </EmptyState>
+      </Route>
+    </Switch>
+  );
+}

@@ -1,0 +1,30 @@
+import { type ReactNode, useId } from 'react';
+import { useText } from '../lib/text.ts';
+import { Button } from './button.tsx';
+import styles from './kit.module.css';
+
+interface Props {
+  title: string;
+  /** Shown beside the title. */
+  actions?: ReactNode;
+  children: ReactNode;
+  onClose(): void;
+}
+
+const open = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
+
+/** Open for as long as it is rendered. The browser holds the focus inside, and gives it back on closing. */
+export function Dialog({ title, actions, children, onClose }: Props): ReactNode {
+  const t = useText();
+  const titleId = useId();
+  return (
+    <dialog ref={open} className={styles.dialog} aria-labelledby={titleId} onClose={onClose}>
+      <div className={styles.dialogHead}>
+        <h2 id={titleId}>{title}</h2>
+        {actions}
+        <Button onClick={(event) => event.currentTarget.closest('dialog')?.close()}>{t('web.close')}</Button>
+      </div>
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,5 @@
+import { preference } from './preference.ts';
+
+export const theme = preference('theme', ['system', 'light', 'dark'], 'system', (value) => {
+  document.documentElement.dataset.theme = value;
+});

@@ -1,0 +1,14 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: 'src/web',
+  build: {
+    outDir: '../../dist/web',
+    emptyOutDir: true,
+    // The content policy allows no `data:` address.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    // Libraries mark modules with 'use client', which means nothing without server rendering.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
+});
