@@ -49,13 +49,14 @@ function stepNamed({ definitions }: PinnedRun, typed: string): string {
 
 /** Events and fields keep the names that the API and expressions know them by. */
 function written(view: ViewContext, line: LogLine, ownRun: string): string {
-  const { run, at, step, round, attempt, event, by, preview, message, output, error, aftermath } = line;
+  const { run, at, step, round, attempt = 1, event, by, preview, message, output, error, aftermath } = line;
   const heading = [
     new Date(at).toISOString().replace(/\.\d+/, ''),
     run.id !== ownRun && say(view, 'views.child', { name: run.runbook, number: run.number }),
     step,
     round !== undefined && say(view, 'chat.logRound', { round: round + 1 }),
-    attempt !== undefined && attempt > 1 && say(view, 'views.attempt', { attempt }),
+    // In a loop the attempt rises with each round too, and would read as a retry.
+    round === undefined && attempt > 1 && say(view, 'views.attempt', { attempt }),
     event,
     by,
   ];

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../definition/limits.ts';
 import { msg } from '../../text/message.ts';
 import { opensQuote, type Quoted, readQuoted } from './quotes.ts';
 import { echo, folded, mistake, splitWord, strayWord } from './typed.ts';
@@ -6,6 +7,8 @@ const ASSIGNMENT = /^([\p{L}\p{N}_＿][\p{L}\p{N}\p{Cf}\p{Pd}_＿]{0,99})\s*[=�
 /** Any dash that a phone makes of `--`; a Japanese keyboard gives `ー`. A lone hyphen begins a value. */
 const FLAG = /^(?:[\p{Pd}−ーｰ]{2,3}|(?!-)[\p{Pd}−]|[-ーｰ](?=[lｌ][iｉ][vｖ][eｅ]))(?=[a-zａ-ｚ])/iu;
 const ENDS_IN_COMMA = /[,，、]$/;
+/** Room for every input that a runbook can have, its name in words, and a flag. */
+const MOST_ARGUMENTS = LIMITS.inputs + 20;
 
 export type Assignment = [name: string, value: string];
 
@@ -21,7 +24,10 @@ export interface Arguments {
 export function readArguments(text: string): Arguments {
   const found: Arguments = { words: [], assignments: [], flags: [] };
   let rest = text;
-  while (rest !== '') rest = readNext(rest, found);
+  for (let count = 0; rest !== ''; count++) {
+    if (count === MOST_ARGUMENTS) throw mistake(msg('chat.tooManyArguments', { limit: MOST_ARGUMENTS }));
+    rest = readNext(rest, found);
+  }
   return found;
 }
 

@@ -88,6 +88,7 @@ describe('a mistake', () => {
     ['run probe a="x b="y"', 'never closed'],
     ['run probe note=disk full', 'in quotes'],
     ['run note=x', 'which runbook'],
+    [`run probe ${'a=1 '.repeat(500)}`, 'more than 120 parts'],
     ['show', 'which runbook'],
     ['status soon', 'not a run'],
     ['x'.repeat(LONGEST_COMMAND + 1), '40,000'],
