@@ -18,7 +18,8 @@ const IDLE_CHECK_MS = 25;
 const KEEP_ALIVE_MS = 65_000;
 
 export async function listen(host: string, port: number): Promise<HttpServer> {
-  let current: RequestListener = (_request, response) => response.writeHead(503, { 'retry-after': 1 }).end();
+  let current: RequestListener = (_request, response) =>
+    response.writeHead(503, { 'retry-after': '1' }).end();
   const server = createServer((request, response) => current(request, response));
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   await once(server.listen(port, host), 'listening').catch(({ code = '' }: NodeJS.ErrnoException) => {

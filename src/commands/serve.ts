@@ -17,4 +17,6 @@ export async function serve(): Promise<void> {
   } finally {
     await app.stop();
   }
+  // Agenda leaves a timer behind for each job that it has run, for up to half of that job's lock time.
+  process.exit();
 }

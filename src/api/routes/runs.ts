@@ -18,7 +18,10 @@ export const RUN_ROUTES: Route[] = [
     async handle({ services, caller, param, header, body, ...audience }) {
       const request = { ...body, idempotencyKey: header('idempotency-key') };
       const { isNew, ...pinned } = await services.runs.start(caller, param('slug'), request);
-      return { status: isNew ? 201 : 200, json: runJson({ ...pinned, children: [] }, audience) };
+      const family = isNew
+        ? { ...pinned, children: [] }
+        : await services.runs.get(caller, pinned.run.header.id);
+      return { status: isNew ? 201 : 200, json: runJson(family, audience) };
     },
   }),
   route({

@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { ROUTES } from '../../src/api/routes/index.ts';
+import { LIMITS } from '../../src/definition/limits.ts';
+import { useTeam } from '../services/support.ts';
+import { ok } from '../support/api-client.ts';
+
+const { team, newSlug } = useTeam();
+
+test('no route answers without an identity', async () => {
+  const stranger = team.bot.client({});
+  for (const { method, path } of ROUTES) {
+    expect([path, (await stranger[method](path.replaceAll(':', ''))).status]).toEqual([path, 401]);
+  }
+});
+
+test.each([
+  ["curl's default type", 'application/x-www-form-urlencoded', Buffer.from('{"name": "café"}')],
+  ['a byte-order mark and CRLF', 'application/yaml; charset=utf-8', Buffer.from('\uFEFFname: café\r\n')],
+  ['Latin-1', 'text/yaml; charset=iso-8859-1', Buffer.from('name: café', 'latin1')],
+  ['UTF-16', 'application/json; charset=utf-16', Buffer.from('\uFEFF{"name": "café"}', 'utf16le')],
+])('a body with %s is read as meant', async (_name, type, body) => {
+  expect((await ok(team.admin.put(`runbooks/${newSlug()}`, body, { 'content-type': type }))).name).toBe(
+    'café',
+  );
+});
+
+test.each([
+  ['broken JSON', '{"role": '],
+  ['nothing', ''],
+  ['a list', '[]'],
+  ['bytes that are not UTF-8', Buffer.from('role: café', 'latin1')],
+])('%s in a body is refused with its line', async (_name, body) => {
+  expect(await team.admin.put('members/a@example.com', body)).toMatchObject({
+    status: 422,
+    body: { errors: [{ line: 1 }] },
+  });
+});
+
+test('a body may be as large as the limit, and no larger', async () => {
+  const put = (size: number) => team.admin.put(`runbooks/${newSlug()}`, 'name: Large\n#'.padEnd(size, 'x'));
+  expect((await put(LIMITS.fileBytes)).status).toBe(201);
+  expect(await put(LIMITS.fileBytes + 1)).toMatchObject({
+    status: 413,
+    body: { detail: expect.stringContaining('1,048,576') },
+  });
+});
+
+test('an error is a problem document, in the language that was asked for', async () => {
+  const { status, headers, body } = await team.admin.get('/nowhere', {
+    'accept-language': 'fr, ja-JP;q=0.8, en;q=0.5',
+  });
+  expect([status, headers.get('content-type')]).toEqual([404, 'application/problem+json; charset=utf-8']);
+  expect(body).toMatchObject({
+    status: 404,
+    title: 'Not Found',
+    detail: 'GET /api/v1/nowhere はありません。',
+  });
+  expect(headers.get('x-content-type-options')).toBe('nosniff');
+});
+
+test.each([
+  'runbooks/%E0%A4%A',
+  'runbooks/%00',
+  'runs/%00',
+  'runs?limit=0',
+  'runs?runbook=a&runbook=b',
+  'runbooks/x/versions/1e400',
+  'audit?cursor=_',
+])("%s is the client's mistake", async (path) => {
+  expect([400, 404, 422]).toContain((await team.admin.get(path)).status);
+});

@@ -1,0 +1,255 @@
+import { describe, expect, test } from 'vitest';
+import { ROLES, type Role } from '../../src/core/actor.ts';
+import { type ApiClient, type ApiReply, ok } from '../support/api-client.ts';
+import { APPROVAL, aws, call, FAIL, SET, useTeam } from './support.ts';
+
+const { team, active, draft, save, newSlug, audit } = useTeam();
+const RUNNERS: Role[] = ['admin', 'editor', 'worker'];
+const EDITORS: Role[] = ['admin', 'editor'];
+const ADMINS: Role[] = ['admin'];
+
+const setStatus = (who: ApiClient, slug: string, status: string) =>
+  who.put(`runbooks/${slug}/status`, { status });
+const open = (who: ApiClient, slug: string, allowed = true) =>
+  who.put(`runbooks/${slug}/workers`, { allowed });
+const start = (who: ApiClient, slug: string, mode = 'test') => who.post(`runbooks/${slug}/runs`, { mode });
+const act = (steps: object[], action: string) => async (who: ApiClient) =>
+  who.act(await team.admin.start(await active(steps)), action);
+const workerGets = async (slug: string) => (await start(team.worker, slug)).status;
+async function disabled(steps: object[]) {
+  const slug = await active(steps);
+  await ok(setStatus(team.admin, slug, 'disabled'));
+  return slug;
+}
+
+const DEEDS: [string, readonly Role[], (who: ApiClient) => Promise<ApiReply>][] = [
+  ['see runbooks', ROLES, (who) => who.get('runbooks')],
+  ['see runs', ROLES, (who) => who.get('runs')],
+  ['start a live run', RUNNERS, async (who) => start(who, await active([SET]), 'live')],
+  ['start a test run', RUNNERS, async (who) => start(who, await active([SET]))],
+  ['start a runbook with an aws step', EDITORS, async (who) => start(who, await active([aws('listed')]))],
+  ['retry', RUNNERS, act([FAIL], 'retry')],
+  ['skip', RUNNERS, act([FAIL], 'skip')],
+  ['retry in a runbook with an aws step', EDITORS, act([FAIL, aws('listed')], 'retry')],
+  ['cancel', RUNNERS, act([FAIL, aws('listed')], 'cancel')],
+  ['approve', EDITORS, act([APPROVAL], 'approve')],
+  ['reject', EDITORS, act([APPROVAL], 'reject')],
+  ['skip an approval', EDITORS, act([APPROVAL], 'skip')],
+  ['approve what names admins', ADMINS, act([{ ...APPROVAL, approvers: { roles: ['admin'] } }], 'approve')],
+  ['answer', RUNNERS, act([{ name: 'tick', type: 'ask', message: 'Done?' }], 'answer')],
+  ['disable', RUNNERS, async (who) => setStatus(who, await active([SET]), 'disabled')],
+  ['send back to draft', RUNNERS, async (who) => setStatus(who, await disabled([SET]), 'draft')],
+  ['create', EDITORS, (who) => save(who, newSlug(), [SET])],
+  ['edit', EDITORS, async (who) => save(who, await active([SET]), [FAIL])],
+  ['restore', EDITORS, async (who) => who.post(`runbooks/${await draft([SET])}/versions/1/restore`)],
+  ['activate', EDITORS, async (who) => setStatus(who, await draft([SET]), 'active')],
+  [
+    'duplicate',
+    EDITORS,
+    async (who) => who.post(`runbooks/${await draft([SET])}/duplicate`, { slug: newSlug() }),
+  ],
+  ['delete', EDITORS, async (who) => who.delete(`runbooks/${await draft([SET])}`)],
+  ['open to workers', EDITORS, async (who) => open(who, await draft([aws('listed')]))],
+  ['close to workers', EDITORS, async (who) => open(who, await draft([aws('approved')]), false)],
+  [
+    'protect',
+    ADMINS,
+    async (who) => who.put(`runbooks/${await draft([SET])}/protected`, { protected: true }),
+  ],
+  ['write a step on an approved connection', ADMINS, (who) => save(who, newSlug(), [aws('approved')])],
+  [
+    'change the steps beside one',
+    ADMINS,
+    async (who) => save(who, await draft([aws('approved')]), [aws('approved'), SET]),
+  ],
+  [
+    'duplicate one',
+    ADMINS,
+    async (who) => who.post(`runbooks/${await draft([aws('approved')])}/duplicate`, { slug: newSlug() }),
+  ],
+  [
+    'activate its caller',
+    ADMINS,
+    async (who) => setStatus(who, await draft([call(await active([aws('approved')]))]), 'active'),
+  ],
+  ['open its caller', ADMINS, async (who) => open(who, await draft([call(await active([aws('approved')]))]))],
+  ['add a member', ADMINS, (who) => who.put('members/new@example.com', { role: 'viewer' })],
+  [
+    'remove a member',
+    ADMINS,
+    async (who) =>
+      (await team.bot.member('viewer', 'gone@example.com')) && who.delete('members/gone@example.com'),
+  ],
+  ['set the default role', ADMINS, (who) => who.put('default-role', { role: null })],
+  ['save a connection', ADMINS, (who) => who.put('connections/spare', { type: 'aws', region: 'us-east-1' })],
+  ['delete a connection', ADMINS, (who) => who.delete('connections/spare')],
+  ['make a token for a program', ADMINS, (who) => who.post('tokens', { name: 'ci', role: 'viewer' })],
+  ['make a token of their own', ROLES, (who) => who.post('tokens', { name: 'laptop' })],
+  ['create a project', ADMINS, (who) => who.post('/projects', { name: newSlug() })],
+  ['bind a channel', ADMINS, (who) => who.put('channels/slack/C1')],
+  ['read the audit log', ADMINS, (who) => who.get('audit')],
+];
+
+test.each(DEEDS)('who may %s: %j', async (_name, allowed, deed) => {
+  for (const role of ROLES) {
+    const { status } = await deed(team[role]);
+    expect([role, status < 300 ? 'done' : status]).toEqual([role, allowed.includes(role) ? 'done' : 403]);
+  }
+});
+
+test('a refusal says whom to ask, and is audited', async () => {
+  const slug = await active([SET]);
+  expect((await start(team.viewer, slug)).body.detail).toBe(
+    "As a viewer, you can't start, retry or skip a run. Ask an admin: admin@example.com.",
+  );
+  expect((await audit())[0]).toMatchObject({
+    actor: { id: 'viewer@example.com' },
+    surface: 'api',
+    action: 'run.start',
+    target: slug,
+    outcome: 'refused',
+  });
+});
+
+test('a new role counts at once', async () => {
+  const [person, slug] = [await team.bot.member('editor', 'moved@example.com'), await active([SET])];
+  await ok(team.admin.put('members/moved@example.com', { role: 'viewer' }));
+  expect((await start(person, slug)).status).toBe(403);
+});
+
+test("a program's token runs, but never approves or makes tokens", async () => {
+  const program = team.bot.withToken(
+    (await ok(team.admin.post('tokens', { name: 'ci', role: 'admin' }))).token,
+  );
+  const run = await program.start(await active([APPROVAL]));
+  const replies = [
+    await program.act(run, 'approve'),
+    await program.act(run, 'skip'),
+    await program.post('tokens', { name: 'x' }),
+  ];
+  expect(replies.map(({ status }) => status)).toEqual([403, 403, 403]);
+  expect(await audit()).toContainEqual(
+    expect.objectContaining({
+      action: 'run.approve',
+      outcome: 'refused',
+      actor: { kind: 'program', id: 'ci' },
+    }),
+  );
+});
+
+describe('workers', () => {
+  test('are kept from an aws step two calls away, until the top runbook is opened', async () => {
+    const top = await active([call(await active([call(await active([aws('listed')]))]))]);
+    expect(await workerGets(top)).toBe(403);
+    await ok(open(team.editor, top));
+    expect((await team.worker.until(await ok(start(team.worker, top)), 'completed')).mode).toBe('test');
+  });
+
+  test('have nothing to be let into where no aws step is reached', async () => {
+    expect((await open(team.admin, await active([SET]))).status).toBe(409);
+  });
+
+  test("lose a runbook when a callee's calls change, and undoing the edit doesn't give it back", async () => {
+    const [callee, other] = [await active([aws('listed')]), await active([SET])];
+    const top = await active([call(callee)]);
+    await ok(open(team.editor, top));
+    await ok(save(team.editor, callee, [aws('listed'), SET]));
+    expect(await workerGets(top)).toBe(201);
+    await ok(save(team.editor, callee, [aws('listed'), call(other)]));
+    expect(await workerGets(top)).toBe(403);
+    await ok(save(team.editor, callee, [aws('listed')]));
+    expect(await workerGets(top)).toBe(403);
+  });
+
+  test('lose a runbook whose connection becomes approved', async () => {
+    await ok(team.admin.put('connections/rising', { type: 'aws', region: 'eu-west-1', actions: ['rds:*'] }));
+    const slug = await active([aws('rising')]);
+    await ok(open(team.editor, slug));
+    await ok(team.admin.put('connections/rising', { type: 'aws', region: 'eu-west-1', mode: 'approved' }));
+    expect(await workerGets(slug)).toBe(403);
+  });
+
+  test('are kept from any step on a closed connection, even as one choice among others', async () => {
+    const connection = { type: 'http', base_url: team.target.origin };
+    await ok(team.admin.put('connections/staging', connection));
+    await ok(team.admin.put('connections/prod', { ...connection, workers: 'closed' }));
+    const inputs = { env: { type: 'choice', choices: ['staging', 'prod'], default: 'staging' } };
+    const slug = await active([{ name: 'get', type: 'http', connection: '{{ inputs.env }}', url: '/' }], {
+      inputs,
+    });
+    expect(await workerGets(slug)).toBe(403);
+    await ok(open(team.editor, slug));
+    expect(await workerGets(slug)).toBe(201);
+  });
+
+  test('have, on a child run, the rights of the top-level run as it was pinned', async () => {
+    const top = await active([call(await active([FAIL])), aws('listed')]);
+    const { waiting } = await team.admin.until(await team.admin.start(top, {}, 'test'), {
+      waiting: { step: 'check' },
+    });
+    await ok(save(team.admin, top, [SET]));
+    expect((await team.worker.act({ id: waiting.run }, 'skip')).status).toBe(403);
+  });
+});
+
+describe('around an approved connection, an editor', () => {
+  test('may change the words of an active runbook, but not its inputs or lock', async () => {
+    const slug = await active([aws('approved')]);
+    const edit = async (more: object) => (await save(team.editor, slug, [aws('approved')], more)).status;
+    expect(await edit({ description: 'Clearer.' })).toBe(200);
+    expect(await edit({ inputs: { id: { default: 'x' } } })).toBe(403);
+    expect(await edit({ lock: { key: 'db' } })).toBe(403);
+  });
+
+  test("may not change or restore an active one's harmless callee, at any depth", async () => {
+    const leaf = await active([SET]);
+    await ok(save(team.admin, leaf, [APPROVAL]));
+    const top = await active([call(await active([call(leaf)])), aws('approved')]);
+    expect((await save(team.editor, leaf, [SET])).body.detail).toContain(`"${top}"`);
+    expect((await team.editor.post(`runbooks/${leaf}/versions/1/restore`)).status).toBe(403);
+    await ok(setStatus(team.editor, top, 'disabled'));
+    expect((await save(team.editor, leaf, [SET])).status).toBe(200);
+    expect((await setStatus(team.editor, top, 'active')).status).toBe(403);
+  });
+
+  test('may not make an active runbook reach one, by a call, a callee or a reminder', async () => {
+    const [guarded, callee] = [await active([aws('approved')]), await draft([SET])];
+    const top = await active([call(callee)]);
+    expect((await save(team.editor, top, [call(guarded)])).status).toBe(403);
+    expect((await save(team.editor, callee, [call(guarded)])).status).toBe(403);
+    expect(
+      (await save(team.editor, top, [SET], { on_attention: { after: '5m', call: guarded } })).status,
+    ).toBe(403);
+    expect((await save(team.editor, newSlug(), [call(guarded)])).status).toBe(201);
+  });
+
+  test("may not add one to an input's choices", async () => {
+    const choosing = (choices: string[]) => ({ inputs: { account: { type: 'choice', choices } } });
+    const steps = [aws('{{ inputs.account }}')];
+    const slug = await draft(steps, choosing(['listed']));
+    expect((await save(team.editor, slug, steps, choosing(['listed', 'approved']))).status).toBe(403);
+  });
+
+  test('may not slip an edit in beside an activation', async () => {
+    const [guarded, slug] = [await active([aws('approved')]), await draft([SET])];
+    const replies = await Promise.all([
+      save(team.editor, slug, [call(guarded)]),
+      setStatus(team.editor, slug, 'active'),
+    ]);
+    expect(replies.map(({ status }) => status).sort()).toEqual([200, 403]);
+  });
+});
+
+test('only an admin edits or deletes a protected runbook', async () => {
+  const slug = await draft([SET]);
+  await ok(team.admin.put(`runbooks/${slug}/protected`, { protected: true }));
+  expect((await save(team.editor, slug, [SET], { description: 'x' })).status).toBe(403);
+  expect((await team.editor.delete(`runbooks/${slug}`)).status).toBe(403);
+  expect((await save(team.admin, slug, [FAIL])).status).toBe(200);
+});
+
+test('a runbook that is only for calling can be called, and not started', async () => {
+  const callee = await active([SET], { callable_only: true });
+  expect((await start(team.admin, callee)).status).toBe(409);
+  await team.admin.until(await team.admin.start(await active([call(callee)])), 'completed');
+});
