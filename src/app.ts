@@ -1,20 +1,20 @@
-import type { Router } from 'express';
-import { createAwsClients } from './actions/aws/clients.ts';
-import { createAwsAction } from './actions/aws/index.ts';
-import { createHttpAction } from './actions/http/index.ts';
-import { createSsmAction } from './actions/ssm/index.ts';
 import { createHttpApp } from './api/index.ts';
 import { listen } from './api/server.ts';
+import { webRouter } from './api/web.ts';
+import { wireActions } from './app/actions.ts';
+import { type TeamsAuthentication, wireChat } from './app/chat.ts';
+import { wireDelivery } from './app/delivery.ts';
+import type { Base } from './app/parts.ts';
 import type { Clock } from './core/clock.ts';
 import { createLog, type Log } from './core/log.ts';
+import type { DeliveryTiming } from './delivery/options.ts';
 import { createRunner, type Runner } from './runner/index.ts';
-import type { Follower, Timing } from './runner/options.ts';
+import type { Timing } from './runner/options.ts';
 import { createServices, type Services } from './services/index.ts';
 import { runUrl } from './services/links.ts';
 import { auditFollower, createCatalog, figuresFollower } from './services/runs/followers.ts';
 import type { Settings } from './settings.ts';
 import { createAgenda } from './store/agenda.ts';
-import { createAwsBudget } from './store/aws-budget.ts';
 import { type Database, openDatabase } from './store/database.ts';
 import { isAnswering } from './store/ping.ts';
 import { createRecords } from './store/records.ts';
@@ -34,6 +34,9 @@ export interface Overrides {
   clock?: Clock;
   log?: Log;
   timing?: Partial<Timing>;
+  deliveryTiming?: Partial<DeliveryTiming>;
+  /** For a stand-in for Teams on loopback. */
+  teamsAuthentication?: TeamsAuthentication;
 }
 
 type Stop = () => unknown;
@@ -59,7 +62,7 @@ export async function startApp(settings: Settings, overrides: Overrides = {}): P
 
 async function wire(
   settings: Settings,
-  { clock = Date.now, log, timing }: Overrides & { log: Log },
+  { clock = Date.now, log, ...overrides }: Overrides & { log: Log },
   onStop: (stop: Stop) => void,
 ): Promise<Omit<App, 'stop'>> {
   const { locale, pauseExpirySeconds, retentionDays, maxCommandTimeoutSeconds } = settings;
@@ -68,34 +71,26 @@ async function wire(
   const server = await listen(settings.host, settings.port);
   onStop(server.close);
   const publicUrl = settings.publicUrl ?? server.url;
+  const urlOf: Base['urlOf'] = (run) => runUrl(publicUrl, run);
 
   const database = await openDatabase(settings, log);
   onStop(database.close);
   const records = createRecords(database, secretKey);
   const runStore = createRunStore(database, records.versions.definitionsOf, log);
+  const base: Base = { settings, publicUrl, urlOf, database, records, runStore, clock, log, onStop };
 
-  const http = createHttpAction({ allowedOrigins: settings.httpAllow });
-  onStop(http.close);
-  const clients = createAwsClients();
-  onStop(clients.close);
-  const actions = {
-    http: http.perform,
-    aws: createAwsAction({ clients, budget: createAwsBudget(database, clock) }),
-    ssm: createSsmAction({ clients, clock }),
-  };
-
-  const followers: Follower[] = [auditFollower(records), figuresFollower(records)];
+  const delivery = wireDelivery(base, overrides.deliveryTiming);
   const agenda = createAgenda(database, log);
   const runner = createRunner({
     store: runStore,
     catalog: createCatalog(records),
-    urlOf: (run) => runUrl(publicUrl, run),
+    actions: wireActions(base),
+    followers: [auditFollower(records), figuresFollower(records), delivery.follower],
+    timing: overrides.timing,
     agenda,
-    actions,
-    followers,
+    urlOf,
     clock,
     log,
-    timing,
     pauseExpirySeconds,
     retentionDays,
   });
@@ -108,17 +103,21 @@ async function wire(
     maxCommandTimeoutSeconds,
   });
   await services.operator.setUp(settings.admins);
+  const surfaces = await wireChat(base, services, delivery, overrides.teamsAuthentication);
 
+  onStop(delivery.stop);
+  delivery.start(surfaces.map(({ transport }) => transport));
   onStop(runner.stop);
   await runner.start();
   onStop(() => agenda.stop());
   await agenda.start();
 
-  const routers: Router[] = [];
+  const routers = [...surfaces.flatMap(({ router }) => router ?? []), webRouter()];
   server.serve(
     createHttpApp({ services, publicUrl, locale, log, routers, isReady: () => isAnswering(database) }),
   );
-  // Once more, so that it is also the first to stop.
-  onStop(server.close);
+  // The doors close first, and together: the server waits for the requests that a surface holds open.
+  onStop(() => Promise.all([server.close(), ...surfaces.map((surface) => surface.stop())]));
+  await Promise.all(surfaces.map((surface) => surface.start()));
   return { url: server.url, services, runner, database };
 }

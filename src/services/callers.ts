@@ -29,7 +29,8 @@ export function createCallers(context: Context): Callers {
     async identify({ email: typed, id, channel }, surface) {
       const email = typed && normalEmail(typed);
       const [bound, memberships] = await Promise.all([
-        channel && projects.boundTo(channel),
+        // The console has one channel for each project, under that project's name.
+        channel && (channel.service === 'console' ? channel.id : projects.boundTo(channel)),
         email ? members.membershipsOf(email) : [],
       ]);
       const only = memberships.length === 1 ? memberships[0]?.project : undefined;

@@ -1,6 +1,7 @@
 import { type AuditLog, createAuditLog } from './audit-log.ts';
 import { type Callers, createCallers } from './callers.ts';
 import { type Connections, createConnections } from './connections.ts';
+import { createInbox, type Inbox } from './inbox.ts';
 import { createMembers, type Members } from './members.ts';
 import { createOperator, type Operator } from './operator.ts';
 import { createPreflight, type Preflight } from './preflight.ts';
@@ -22,6 +23,7 @@ export interface Services {
   runbooks: Runbooks;
   runs: Runs;
   preflight: Preflight;
+  inbox: Inbox;
   audit: AuditLog;
   operator: Operator;
 }
@@ -37,6 +39,7 @@ export function createServices(context: RunContext): Services {
     runbooks: createRunbooks(context),
     runs: createRuns(context),
     preflight: createPreflight(context),
+    inbox: createInbox(context),
     audit: createAuditLog(context),
     operator: createOperator(context),
   };

@@ -5,6 +5,7 @@ import { type CredentialStore, createCredentialStore } from './credentials.ts';
 import type { Database } from './database.ts';
 import { createEditLock, type EditLock } from './edit-lock.ts';
 import { createFigureStore, type FigureStore } from './figures.ts';
+import { createInboxStore, type InboxStore } from './inbox.ts';
 import { createMemberStore, type MemberStore } from './members.ts';
 import { createProjectStore, type ProjectStore } from './projects.ts';
 import { createRunList, type RunList } from './run-list.ts';
@@ -21,6 +22,7 @@ export interface Records {
   versions: VersionStore;
   figures: FigureStore;
   runList: RunList;
+  inbox: InboxStore;
   audit: AuditStore;
   editLock: EditLock;
 }
@@ -35,6 +37,7 @@ export function createRecords(database: Database, secretKey: string): Records {
     versions: createVersionStore(database),
     figures: createFigureStore(database),
     runList: createRunList(database),
+    inbox: createInboxStore(database),
     audit: createAuditStore(database),
     editLock: createEditLock(database),
   };

@@ -1,5 +1,6 @@
 import type { Route } from '../route.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
+import { INBOX_ROUTES } from './inbox.ts';
 import { PEOPLE_ROUTES } from './people.ts';
 import { PROJECT_ROUTES } from './projects.ts';
 import { RUNBOOK_ROUTES } from './runbooks.ts';
@@ -9,6 +10,7 @@ export const ROUTES: readonly Route[] = [
   ...RUN_ROUTES,
   ...RUNBOOK_ROUTES,
   ...PEOPLE_ROUTES,
+  ...INBOX_ROUTES,
   ...CONNECTION_ROUTES,
   ...PROJECT_ROUTES,
 ];

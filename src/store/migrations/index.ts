@@ -4,6 +4,7 @@ import { createProjectIndexes } from './002-projects.ts';
 import { createOutboxIndexes } from './003-outbox.ts';
 import { expireChatNotes } from './004-chat-notes.ts';
 import { createConsoleIndexes } from './005-console.ts';
+import { createInboxIndexes } from './006-inbox.ts';
 
 /** In order of version. A migration that has been released is never changed. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -12,4 +13,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { version: 3, up: createOutboxIndexes },
   { version: 4, up: expireChatNotes },
   { version: 5, up: createConsoleIndexes },
+  { version: 6, up: createInboxIndexes },
 ];
