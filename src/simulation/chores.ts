@@ -55,6 +55,11 @@ function createChild(population: Population, parentId: string, id: string): void
   const parent = viewOf(population, parentId);
   const link = parent.run.children.find((child) => child.id === id);
   if (!link || runs.has(id) || refusals.has(id)) return;
+  const report = options.standIn?.(parent, link);
+  if (report) {
+    commit(population, parentId, { type: 'child_reported', id, report });
+    return;
+  }
 
   const rootId = parent.run.header.root.id;
   const family = enrolled.get(rootId) ?? { children: [], calls: [] };

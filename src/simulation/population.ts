@@ -2,10 +2,10 @@ import { Refusal } from '../core/refusal.ts';
 import type { Definitions } from '../definition/schema/definition.ts';
 import type { Entry } from '../engine/changes.ts';
 import { type Decision, decide } from '../engine/decide.ts';
-import type { RunEvent } from '../engine/events.ts';
+import type { ChildReport, RunEvent } from '../engine/events.ts';
 import { fold } from '../engine/fold.ts';
 import type { RunHeader } from '../engine/header.ts';
-import { initialState, isFinal, type RunState } from '../engine/run-state.ts';
+import { type ChildLink, initialState, isFinal, type RunState } from '../engine/run-state.ts';
 import type { Viewpoint } from '../engine/scope.ts';
 import { type Message, msg } from '../text/message.ts';
 
@@ -16,6 +16,8 @@ export interface WorldOptions {
   /** How many requests may be in flight at once. */
   capacity?: number;
   isActive?(runbook: string): boolean;
+  /** What to tell a parent in place of creating this child. */
+  standIn?(parent: Viewpoint, link: ChildLink): ChildReport | undefined;
   /** Timers, children and reports then wait as `chores`, which the caller may do in any order. */
   manual?: boolean;
   /** Sees each decision as it was made, and the run as folded from the stored entry. */

@@ -6,6 +6,7 @@ import { awaitedChildren, type RunFamily } from '../engine/family.ts';
 import type { RunHeader } from '../engine/header.ts';
 import { withLock } from '../engine/lock.ts';
 import { nextDeadline, type Request, type RunState } from '../engine/run-state.ts';
+import type { Viewpoint } from '../engine/scope.ts';
 import { taskOf } from '../engine/steps/request.ts';
 import type { Outcome, Task } from '../engine/task.ts';
 import { type Chore, choresOf } from './chores.ts';
@@ -29,6 +30,7 @@ export interface World {
   /** Returns the run's id. Bad inputs and a lock that is held are refused. */
   start(start: Start): string;
   run(id: string): RunState;
+  view(id: string): Viewpoint;
   /** Children too, oldest first. */
   runs(): RunState[];
   family(id: string): RunFamily;
@@ -90,6 +92,7 @@ export function createWorld(options: WorldOptions): World {
     nextDeadline: earliestDeadline,
     now: () => population.now,
     run: (id) => viewOf(population, id).run,
+    view: (id) => viewOf(population, id),
     journal: (id) => population.journals.get(id) ?? [],
     chores: () => choresOf(population),
     answer: ({ runId, request: { ticket } }, outcome) => submit(runId, { type: 'outcome', ticket, outcome }),
