@@ -158,6 +158,18 @@ describe('the console', () => {
     ]);
   });
 
+  test('sends what is chosen in the picker', async () => {
+    const options = [{ label: 'Say hello', value: 'hello' }];
+    const blocks = [{ type: 'picker' as const, placeholder: 'Find a runbook', options, press: 'pick' }];
+    site.script.set('run', { kind: 'card', card: { ...card('Pick one'), blocks } });
+    const page = await signIn();
+    await type(page, 'run');
+    await page.getByLabel('Find a runbook').fill('Say hello');
+    expect(await seriousViolations(page)).toEqual([]);
+    await button(page, 'Choose').click();
+    await lastHeard().toMatchObject({ input: 'pick', values: { choice: 'hello' } });
+  });
+
   test('opens at the newest message, and pages back', async () => {
     for (let n = 1; n <= 22; n += 1) await site.post(`Run ${n}.`);
     const page = await signIn();

@@ -51,7 +51,7 @@ function NewLink({ title, reason }: { title: string; reason: string }): ReactNod
   const ways = [
     [t('web.inSlack'), '/runbook login'],
     [t('web.inTeams'), '@Runbook login'],
-    [t('web.onServer'), 'npx runbook login you@example.com'],
+    [t('web.onServer'), 'runbook login you@example.com'],
   ];
   return (
     <Splash title={title}>

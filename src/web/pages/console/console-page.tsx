@@ -25,7 +25,8 @@ export function ConsolePage(): ReactNode {
   const onAnswer = useCallback(
     (answer: ConsoleMessage) => {
       add([answer]);
-      show({ id: answer.id });
+      // One that replaces what was pressed is in view already.
+      if (answer.revision <= 1) show({ id: answer.id });
     },
     [add],
   );
@@ -62,11 +63,7 @@ function Log({ threads, shown }: { threads: Thread[]; shown: { id: string } }): 
   useEffect(() => {
     // After the frame in which a growing list moves to its end.
     const frame = requestAnimationFrame(() =>
-      setTimeout(() =>
-        document
-          .querySelector(`[data-message="${CSS.escape(shown.id)}"]`)
-          ?.scrollIntoView({ block: 'nearest' }),
-      ),
+      setTimeout(() => document.getElementById(shown.id)?.scrollIntoView({ block: 'nearest' })),
     );
     return () => cancelAnimationFrame(frame);
   }, [shown]);

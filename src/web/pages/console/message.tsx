@@ -12,7 +12,7 @@ export const Message = memo(function Message({ message }: { message: ConsoleMess
   const send = useSend();
   const { id, at, said, summary, card, file } = message;
   return (
-    <article className={styles.message} aria-label={summary} data-message={id}>
+    <article className={styles.message} aria-label={summary} id={id}>
       <div className={styles.about}>
         <Time at={at} />
         {message.private && <span className={styles.private}>{t('console.onlyYou')}</span>}
