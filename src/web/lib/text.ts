@@ -5,13 +5,13 @@ import type { Locale } from '../../text/translate.ts';
 import { preference } from './preference.ts';
 
 /** A file in `locales/<language>/`. A page's area is listed in `FILES`, and loads with the page. */
-export type Area = 'web' | 'console';
+export type Area = 'web' | 'console' | 'runbooksPage' | 'runPage' | 'editorPage' | 'settingsPage';
 export type Text = (
   key: Extract<MessageKey, `${Area}.${string}`>,
   params?: Record<string, string | number>,
 ) => string;
 
-const FILES = import.meta.glob<object>('../../../locales/*/{web,console}.json', { import: 'default' });
+const FILES = import.meta.glob<object>('../../../locales/*/{web,console,*Page}.json', { import: 'default' });
 
 /** Each in its own words, so that anyone can find theirs. */
 export const LANGUAGES: readonly { value: Locale; label: string }[] = [
