@@ -1,6 +1,8 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import compression from 'compression';
-import express, { Router } from 'express';
+import express, { type Response, Router } from 'express';
 import helmet from 'helmet';
 
 /** The same folder from `src/api` as from `dist/api`. */
@@ -17,8 +19,8 @@ export function webRouter(folder = BUILT): Router {
       directives: {
         defaultSrc: NONE,
         scriptSrc: SELF,
-        // The Adaptive Cards renderer styles elements through the DOM, which this allows.
-        styleSrc: SELF,
+        // The code editor adds a style sheet of its own. Styling through the DOM needs no leave.
+        styleSrc: [...SELF, (_request, response) => `'nonce-${newNonce(response as Response)}'`],
         imgSrc: SELF,
         connectSrc: SELF,
         baseUri: NONE,
@@ -33,7 +35,13 @@ export function webRouter(folder = BUILT): Router {
   const assets = express.static(join(folder, 'assets'), { immutable: true, maxAge: '1y', redirect: false });
   return Router()
     .use('/assets', headers, compression(), assets)
-    .get(PAGES, headers, (_request, response) => {
-      response.sendFile('index.html', { root: folder, headers: { 'Cache-Control': 'no-cache' } });
+    .get(PAGES, headers, async (_request, response) => {
+      const page = await readFile(join(folder, 'index.html'), 'utf8');
+      response.set('Cache-Control', 'no-store').send(page.replace('STYLE_NONCE', response.locals.nonce));
     });
+}
+
+function newNonce({ locals }: Response): string {
+  locals.nonce = randomBytes(16).toString('base64');
+  return locals.nonce;
 }

@@ -2,6 +2,7 @@ import { type ReactNode, Suspense } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { Select } from '../kit/select.tsx';
 import { EmptyState, Logo } from '../kit/splash.tsx';
+import { Toasts } from '../kit/toast.tsx';
 import { path } from '../lib/api.ts';
 import { type Project, ProjectContext } from '../lib/project.ts';
 import type { Me } from '../lib/queries.ts';
@@ -9,7 +10,7 @@ import { useText } from '../lib/text.ts';
 import { AccountMenu } from './account-menu.tsx';
 import styles from './app.module.css';
 import { CrashGuard } from './crash-guard.tsx';
-import { HOME, PAGES } from './pages.ts';
+import { HOME, PAGES, SECTIONS } from './pages.ts';
 
 export function Shell({ me, project }: { me: Me; project: Project }): ReactNode {
   const t = useText();
@@ -40,6 +41,7 @@ export function Shell({ me, project }: { me: Me; project: Project }): ReactNode 
         <main id="main" tabIndex={-1} className={styles.main}>
           <CurrentPage />
         </main>
+        <Toasts />
       </div>
     </ProjectContext>
   );
@@ -50,14 +52,11 @@ function Navigation(): ReactNode {
   const [here] = useLocation();
   return (
     <nav className={styles.navigation}>
-      {PAGES.map(
-        ({ path: to, label }) =>
-          label && (
-            <Link key={to} to={to} aria-current={here.startsWith(to) ? 'page' : undefined}>
-              {t(label)}
-            </Link>
-          ),
-      )}
+      {SECTIONS.map(({ to, label }) => (
+        <Link key={to} to={to} aria-current={here.startsWith(to) ? 'page' : undefined}>
+          {t(label)}
+        </Link>
+      ))}
     </nav>
   );
 }

@@ -1,7 +1,8 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { Link } from 'wouter';
 
 interface Props extends ComponentProps<'button'> {
-  look?: 'primary' | 'quiet';
+  look?: 'primary' | 'quiet' | 'danger';
   /** Ignores presses. Unlike `disabled`, it keeps the keyboard's focus. */
   busy?: boolean;
 }
@@ -15,5 +16,17 @@ export function Button({ look, busy, onClick, ...rest }: Props): ReactNode {
       onClick={busy ? (event) => event.preventDefault() : onClick}
       {...rest}
     />
+  );
+}
+
+export function LinkButton({
+  to,
+  look,
+  children,
+}: Pick<Props, 'look' | 'children'> & { to: string }): ReactNode {
+  return (
+    <Link to={to} className="button" data-look={look}>
+      {children}
+    </Link>
   );
 }

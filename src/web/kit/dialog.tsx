@@ -7,6 +7,8 @@ interface Props {
   title: string;
   /** Shown beside the title. */
   actions?: ReactNode;
+  /** For a question or a short form. */
+  narrow?: boolean;
   children: ReactNode;
   onClose(): void;
 }
@@ -14,11 +16,17 @@ interface Props {
 const open = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 
 /** Open for as long as it is rendered. The browser holds the focus inside, and gives it back on closing. */
-export function Dialog({ title, actions, children, onClose }: Props): ReactNode {
+export function Dialog({ title, actions, narrow, children, onClose }: Props): ReactNode {
   const t = useText();
   const titleId = useId();
   return (
-    <dialog ref={open} className={styles.dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={open}
+      className={styles.dialog}
+      data-narrow={narrow}
+      aria-labelledby={titleId}
+      onClose={onClose}
+    >
       <div className={styles.dialogHead}>
         <h2 id={titleId}>{title}</h2>
         {actions}

@@ -14,7 +14,7 @@ export function EmptyState({
 }: {
   title: string;
   level?: 'h1' | 'h2';
-  children: ReactNode;
+  children?: ReactNode;
 }): ReactNode {
   const Heading = level;
   return (

@@ -3,6 +3,8 @@ import { language, text } from './text.ts';
 export interface FieldError {
   path: string;
   message: string;
+  line?: number;
+  column?: number;
 }
 
 /** A call that failed, with a message that is fit to show. `status` is 0 where the server wasn't reached. */
@@ -21,26 +23,35 @@ export class ApiError extends Error {
 interface Call {
   method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
   query?: Record<string, string | number | undefined>;
-  /** Sent as JSON. */
+  /** Text is sent as it is, and anything else as JSON. */
   body?: unknown;
+  headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
 /** Calls the server as the person who is signed in, in their language. It rejects with an `ApiError`. */
 export async function api<Reply = void>(
   path: string,
-  { method, query = {}, body, signal }: Call = {},
+  { method, query = {}, body, headers: given, signal }: Call = {},
 ): Promise<Reply> {
   const url = new URL(path, location.origin);
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined) url.searchParams.set(name, String(value));
   }
-  const headers = new Headers({ 'Accept-Language': language.get() });
-  if (body !== undefined) headers.set('Content-Type', 'application/json');
+  const headers = new Headers({ ...given, 'Accept-Language': language.get() });
+  const isText = typeof body === 'string';
+  if (body !== undefined && !isText) headers.set('Content-Type', 'application/json');
   try {
-    const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal });
+    const response = await fetch(url, {
+      method,
+      headers,
+      body: isText ? body : JSON.stringify(body),
+      signal,
+    });
     if (!response.ok) throw await errorOf(response);
-    return (response.status === 204 ? undefined : await response.json()) as Reply;
+    if (response.status === 204) return undefined as Reply;
+    const isJson = response.headers.get('Content-Type')?.startsWith('application/json');
+    return await (isJson ? response.json() : response.text());
   } catch (error) {
     throw error instanceof ApiError ? error : new ApiError(0, text('web.unreachable'));
   }

@@ -2,11 +2,13 @@ import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/
 import type { Role } from '../../core/actor.ts';
 import { ApiError, api, isRefusal } from './api.ts';
 
+type Right = 'see' | 'run' | 'stop' | 'edit' | 'approve' | 'administer';
+
 export interface Me {
   email: string;
   /** The project that they signed in from. */
   project: string;
-  projects: { name: string; role: Role }[];
+  projects: { name: string; role: Role; rights: Right[] }[];
 }
 
 /** Null while nobody is signed in. */

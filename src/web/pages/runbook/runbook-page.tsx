@@ -1,0 +1,1 @@
+export const RunbookPage = (): null => null;
