@@ -44,7 +44,7 @@ export function handlerOf(route: Route, { services, publicUrl, locale }: Api): R
 }
 
 async function send(response: Response, reply: Reply): Promise<void> {
-  if ('text' in reply) response.type('text/plain').send(reply.text);
+  if ('text' in reply) response.type(reply.type ?? 'text/plain').send(reply.text);
   else if ('json' in reply) {
     if (reply.etag !== undefined) response.set('ETag', `"${reply.etag}"`);
     // Not `json()`: it would answer 304 by that tag, though a runbook's status and figures change within a version.

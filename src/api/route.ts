@@ -33,7 +33,7 @@ export interface Call<Body, Query> extends Audience {
 
 export type Reply =
   | { json: unknown; status?: 200 | 201; etag?: number }
-  | { text: string }
+  | { text: string; type?: 'text/markdown' }
   /** Sent as it is read, one JSON value a line. */
   | { lines: AsyncIterable<unknown> };
 

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { jsonObject, orLeftEmpty } from '../../definition/schema/values.ts';
 import { RUN_STATUSES } from '../../engine/run-state.ts';
 import { ACTIONS } from '../../engine/step-state.ts';
+import { runUrl } from '../../services/links.ts';
+import { timelineMarkdown } from '../../views/timeline/index.ts';
 import { pageJson, paging } from '../json-values.ts';
 import { PROJECT, type Route, route } from '../route.ts';
 import { logLineJson, runJson, runRowJson } from '../run-json.ts';
@@ -78,6 +80,16 @@ export const RUN_ROUTES: Route[] = [
         for await (const line of log) yield logLineJson(line, locale);
       }
       return { lines: lines() };
+    },
+  }),
+  route({
+    method: 'get',
+    path: `${RUN}/timeline`,
+    summary: "Read a run's timeline as Markdown, for a post-mortem",
+    async handle({ services, caller, param, locale, publicUrl }) {
+      const story = await services.runs.timeline(caller, param('run'));
+      const view = { locale, now: story.run.updatedAt, urlOf: runUrl.bind(null, publicUrl) };
+      return { text: timelineMarkdown(story, view), type: 'text/markdown' };
     },
   }),
 ];

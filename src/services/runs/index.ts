@@ -14,6 +14,7 @@ import { type ActRequest, actOnRun } from './act.ts';
 import { findRun, type RunContext, type RunRef } from './context.ts';
 import { type LogLine, logOf } from './logs.ts';
 import { type StartRequest, startRun } from './start.ts';
+import { type Timeline, timelineOf } from './timeline.ts';
 import { runsWaitingFor } from './waiting.ts';
 
 export { LockHeld } from '../../runner/create.ts';
@@ -44,6 +45,8 @@ export interface Runs {
   waitingFor(caller: Caller, limit: number): Promise<RunFamily[]>;
   /** Every attempt and round, children's too. */
   logs(caller: Caller, run: RunRef, step?: string): Promise<AsyncIterable<LogLine>>;
+  /** The log without outputs, in order of time, and of a bounded length. */
+  timeline(caller: Caller, run: RunRef): Promise<Timeline>;
 }
 
 const UNFINISHED = RUN_STATUSES.filter((status) => !isFinal(status));
@@ -76,6 +79,7 @@ export function createRuns(context: RunContext): Runs {
     start: (caller, slug, request) => startRun(context, caller, slug, request),
     act: (caller, ref, request) => actOnRun(context, caller, ref, request),
     waitingFor: (caller, limit) => runsWaitingFor(context, caller, limit),
+    timeline: async (caller, ref) => timelineOf(context.runStore, await get(caller, ref)),
     unfinished: async (caller, limit) =>
       (await list(caller, { statuses: UNFINISHED, ownThread: true, limit })).items,
 

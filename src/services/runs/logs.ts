@@ -1,20 +1,34 @@
+import type { Surface } from '../../core/actor.ts';
 import { placesByName } from '../../definition/tree.ts';
 import type { Change } from '../../engine/changes.ts';
 import { apply, draftOf } from '../../engine/fold.ts';
 import type { RunName } from '../../engine/header.ts';
 import { definitionOf, type PinnedRun } from '../../engine/plan.ts';
 import { initialState, stateOf } from '../../engine/run-state.ts';
-import type { Aftermath, Preview, StepResult } from '../../engine/step-state.ts';
+import type { ActionName, Aftermath, LoopState, Preview, StepResult } from '../../engine/step-state.ts';
 import type { RunStore } from '../../store/run-store.ts';
+import { shorten } from '../../text/shorten.ts';
+
+const LONGEST_ITEM = 200;
 
 interface Happening extends Pick<StepResult, 'output' | 'error'> {
-  /** `started`, `sent`, a step's or run's final status, a person's action, and so on. */
-  event: string;
+  event:
+    | StepResult['status']
+    | ActionName
+    | 'started'
+    | 'sent'
+    | 'not_yet'
+    | 'rehearsed'
+    | Extract<
+        Change['type'],
+        `${'approval' | 'input'}_${'requested' | 'escalated'}` | 'notified' | 'reminded' | 'page_failed'
+      >;
   step?: string;
   preview?: Preview;
   aftermath?: Aftermath;
   message?: string;
   by?: string;
+  surface?: Surface;
 }
 
 export interface LogLine extends Happening {
@@ -23,6 +37,8 @@ export interface LogLine extends Happening {
   attempt?: number;
   /** Of the loop around the step, from 0. */
   round?: number;
+  /** The start of that round's item, on the line with which a step starts. */
+  item?: string;
 }
 
 /** Each child's lines come together, where it ended. With `only`: that step, its inner steps and its children. */
@@ -48,19 +64,27 @@ export async function* logOf(store: RunStore, pinned: PinnedRun, only?: string):
       for (const happening of happeningsOf(change)) {
         const { step } = happening;
         if (!isWanted(step)) continue;
-        const loop = step && places.get(step)?.parent;
+        const parent = step && places.get(step)?.parent;
+        const loop = parent ? stateOf(run, parent).loop : undefined;
         const attempt = (step && stateOf(run, step).attempt) || undefined;
         yield {
           ...happening,
           run: { id, number, runbook },
           at,
           attempt,
-          round: loop ? stateOf(run, loop).loop?.round : undefined,
+          round: loop?.round,
+          item: loop && happening.event === 'started' ? itemOf(loop) : undefined,
         };
       }
     }
   }
   for (const childId of unread.keys()) yield* childLog(childId);
+}
+
+function itemOf({ items, round }: LoopState): string | undefined {
+  const item = items[round];
+  if (item === undefined) return undefined;
+  return shorten(typeof item === 'string' ? item : JSON.stringify(item), LONGEST_ITEM);
 }
 
 function happeningsOf(change: Change): Happening[] {
@@ -90,7 +114,15 @@ function happeningsOf(change: Change): Happening[] {
     case 'reminded':
       return [{ event: change.type, step: change.step }];
     case 'acted':
-      return [{ event: change.action, step: change.step, by: change.by.id, message: change.comment }];
+      return [
+        {
+          event: change.action,
+          step: change.step,
+          by: change.by.id,
+          surface: change.surface,
+          message: change.comment,
+        },
+      ];
     case 'page_failed':
       return [{ event: change.type, error: change.error }];
     case 'ending_decided':

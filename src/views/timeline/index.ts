@@ -1,0 +1,52 @@
+import { definitionOf, type PinnedRun } from '../../engine/plan.ts';
+import { isFinal } from '../../engine/run-state.ts';
+import type { ViewContext } from '../context.ts';
+import { say } from '../run/words.ts';
+import { bullet, literal } from './markdown.ts';
+import { type Moment, momentLine } from './moment.ts';
+
+export interface RunStory extends PinnedRun {
+  lines: readonly Moment[];
+  omitted: number;
+}
+
+/** A run for its post-mortem: who did what, when, and with what result. */
+export function timelineMarkdown(story: RunStory, context: ViewContext): string {
+  const { header } = story.run;
+  const days = new Map<string, string[]>();
+  for (const moment of story.lines) {
+    const day = new Date(moment.at).toISOString().slice(0, 10);
+    const lines = days.get(day) ?? [];
+    lines.push(momentLine(moment, header.id, context));
+    days.set(day, lines);
+  }
+  const name = literal(definitionOf(story).name);
+  const blocks = [
+    `# ${say(context, 'timeline.title', { number: header.number })} · ${name}`,
+    summaryOf(story, context).join('\n'),
+    ...(story.omitted > 0 ? [say(context, 'timeline.omitted', { count: story.omitted })] : []),
+    ...[...days].flatMap(([day, lines]) => [`## ${day} (UTC)`, lines.join('\n')]),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function summaryOf({ run }: PinnedRun, context: ViewContext): string[] {
+  const { header, status, updatedAt, failedCleanup } = run;
+  const timeOf = (at: number): string => `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+  const start = { time: timeOf(header.startedAt), by: literal(header.startedBy.id), surface: header.surface };
+  const end = { time: timeOf(updatedAt), seconds: (updatedAt - header.startedAt) / 1000 };
+  return [
+    bullet(
+      `**${say(context, `views.status_${status}`)}**`,
+      say(context, `views.mode_${header.mode}`),
+      literal(header.runbook),
+    ),
+    bullet(say(context, 'timeline.startedBy', start)),
+    bullet(say(context, isFinal(status) ? 'timeline.ended' : 'timeline.notEnded', end)),
+    ...failedCleanup.map((step) => bullet(say(context, 'timeline.cleanupFailed', { step: literal(step) }))),
+    ...Object.entries(header.inputs).map(([name, value]) =>
+      bullet(`${say(context, 'timeline.input')} ${literal(name)}: ${literal(value)}`),
+    ),
+    bullet(`<${context.urlOf(header)}>`),
+  ];
+}
