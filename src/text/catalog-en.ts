@@ -10,6 +10,7 @@ import definition from '../../locales/en/definition.json' with { type: 'json' };
 import editorPage from '../../locales/en/editorPage.json' with { type: 'json' };
 import engine from '../../locales/en/engine.json' with { type: 'json' };
 import expression from '../../locales/en/expression.json' with { type: 'json' };
+import fields from '../../locales/en/fields.json' with { type: 'json' };
 import inbox from '../../locales/en/inbox.json' with { type: 'json' };
 import runbooksPage from '../../locales/en/runbooksPage.json' with { type: 'json' };
 import runPage from '../../locales/en/runPage.json' with { type: 'json' };
@@ -39,6 +40,7 @@ export const en = {
   editorPage,
   engine,
   expression,
+  fields,
   inbox,
   runPage,
   runbooksPage,

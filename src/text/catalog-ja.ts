@@ -10,6 +10,7 @@ import definition from '../../locales/ja/definition.json' with { type: 'json' };
 import editorPage from '../../locales/ja/editorPage.json' with { type: 'json' };
 import engine from '../../locales/ja/engine.json' with { type: 'json' };
 import expression from '../../locales/ja/expression.json' with { type: 'json' };
+import fields from '../../locales/ja/fields.json' with { type: 'json' };
 import inbox from '../../locales/ja/inbox.json' with { type: 'json' };
 import runbooksPage from '../../locales/ja/runbooksPage.json' with { type: 'json' };
 import runPage from '../../locales/ja/runPage.json' with { type: 'json' };
@@ -39,6 +40,7 @@ export const ja = {
   editorPage,
   engine,
   expression,
+  fields,
   inbox,
   runPage,
   runbooksPage,
