@@ -2,8 +2,9 @@ import type { Change } from '../engine/changes.ts';
 import { type Decision, decide } from '../engine/decide.ts';
 import type { RunEvent } from '../engine/events.ts';
 import { isFinal } from '../engine/run-state.ts';
+import { crashPoint } from './crash-points.ts';
 import { type Runtime, soon } from './runtime.ts';
-import { obeyJournal, startTask } from './sending.ts';
+import { catchUp, obeyJournal, startTask } from './sending.ts';
 import type { Session } from './session.ts';
 import { settle } from './settle.ts';
 
@@ -27,8 +28,10 @@ export async function commit(runtime: Runtime, session: Session, event: RunEvent
       if (!entry) return;
 
       // A run with a request in flight, or with no entry yet, is already marked for the sweep.
-      if (before.seq > 0 && !before.request)
+      if (before.seq > 0 && !before.request) {
         await store.index.expect(run.header.id, entry.seq, soon(runtime));
+        await crashPoint('entry_expected', run.header);
+      }
       const claimedAt = performance.now();
       if (!(await store.journal.append(run.header.id, entry))) {
         await catchUp(runtime, session);
@@ -48,11 +51,6 @@ export async function commit(runtime: Runtime, session: Session, event: RunEvent
   } finally {
     if (!session.task) slots.give(session);
   }
-}
-
-export async function catchUp({ store }: Runtime, session: Session): Promise<void> {
-  session.run = await store.reader.catchUp(session.run);
-  obeyJournal(session);
 }
 
 function decideNow(runtime: Runtime, session: Session, event: RunEvent): Decision {

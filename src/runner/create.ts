@@ -5,8 +5,10 @@ import type { Definitions } from '../definition/schema/definition.ts';
 import type { RunHeader } from '../engine/header.ts';
 import { withLock } from '../engine/lock.ts';
 import type { PinnedRun } from '../engine/plan.ts';
-import { initialState, isFinal, type RunState } from '../engine/run-state.ts';
+import { initialState, type RunState } from '../engine/run-state.ts';
 import { msg } from '../text/message.ts';
+import { crashPoint } from './crash-points.ts';
+import { lockHolder } from './locks.ts';
 import { type Runtime, soon } from './runtime.ts';
 
 /** A top-level run to start. The caller has checked rights and resolved the inputs. */
@@ -55,7 +57,7 @@ export async function startRun(
   if (run) return { run, definitions, isNew: true };
   const firstId = await runtime.store.index.idOfKey(header.project, idempotencyKey ?? '');
   const first = firstId === undefined ? undefined : await runtime.store.reader.read(firstId);
-  if (!first) throw new Error(`Run number ${header.number} of ${header.project} is taken.`);
+  if (!first) throw new Error(`The run with the idempotency key of ${header.id} has just been removed.`);
   return { run: first.run, definitions: first.definitions, isNew: false };
 }
 
@@ -67,23 +69,24 @@ export async function insertRun(
   idempotencyKey?: string,
 ): Promise<RunState | undefined> {
   const { index } = runtime.store;
+  const { id, project, number, lock } = header;
   while (!(await index.insert(header, soon(runtime), idempotencyKey))) {
-    if (!header.lock || header.lock.queue || (await index.fate(header.id))) return undefined;
-    if (idempotencyKey !== undefined && (await index.idOfKey(header.project, idempotencyKey)))
-      return undefined;
-    const holder = await lockHolder(runtime, header.project, header.lock.key);
-    if (holder) throw new LockHeld(holder, header.lock.key, runtime.urlOf(holder));
+    if (await index.fate(id)) return undefined;
+    if (idempotencyKey !== undefined && (await index.idOfKey(project, idempotencyKey))) return undefined;
+    // Only a counter that was set back gives a number twice, and trying again would never end.
+    if (await index.hasNumber(project, number))
+      throw new Error(`Run number ${number} of ${project} is taken.`);
+    const holder = lock && (await lockHolder(runtime, project, lock.key));
+    if (lock && holder) throw new LockHeld(holder, lock.key, runtime.urlOf(holder));
   }
-  const run = initialState(header);
-  return (await runtime.drive(header.id, { run, definitions, expectedSeq: 0, settledSeq: 0 }))?.run ?? run;
-}
+  await crashPoint('run_inserted', header);
 
-/** The unfinished run that holds a lock. One that has just finished gives it up here. */
-async function lockHolder({ store }: Runtime, project: string, key: string): Promise<RunHeader | undefined> {
-  const id = await store.locks.holder(project, key);
-  if (id === undefined) return undefined;
-  const holder = await store.reader.read(id);
-  if (holder && !isFinal(holder.run.status)) return holder.run.header;
-  await store.locks.release(id);
-  return undefined;
+  const run = initialState(header);
+  try {
+    return (await runtime.drive(id, { run, definitions, expectedSeq: 0, settledSeq: 0 }))?.run ?? run;
+  } catch (error) {
+    // The sweep will start it, so a caller who was told that it failed would start a second one.
+    runtime.log.error({ err: error, run: id }, 'A new run could not be driven');
+    return run;
+  }
 }

@@ -1,7 +1,9 @@
 import type { RunEvent } from '../engine/events.ts';
 import type { StoredRun } from '../store/run-reader.ts';
-import { catchUp, commit } from './commit.ts';
+import { commit } from './commit.ts';
+import { takeQueuedLock } from './locks.ts';
 import type { Runtime } from './runtime.ts';
+import { catchUp } from './sending.ts';
 import type { Session } from './session.ts';
 import { settle } from './settle.ts';
 
@@ -24,16 +26,14 @@ export function drive(runtime: Runtime, id: string, known?: StoredRun): Promise<
   return runtime.sessions.inTurn(id, work, known);
 }
 
-async function dueEvent({ lease, store }: Runtime, { run, task }: Session): Promise<RunEvent> {
+async function dueEvent(runtime: Runtime, { run, task }: Session): Promise<RunEvent> {
+  const { lease } = runtime;
   const { request, header } = run;
   if (request && task?.ticket !== request.ticket) {
     const isLost = request.sender === lease.processId || (await lease.isDead(request.sender));
     if (isLost) return { type: 'sender_lost', ticket: request.ticket };
   }
-  if (run.status === 'queued' && header.lock) {
-    const isNext = (await store.locks.firstInLine(header.project, header.lock.key)) === header.id;
-    if (isNext && (await store.locks.take(header.id, header.lock.key))) return { type: 'lock_acquired' };
-  }
+  if (run.status === 'queued' && (await takeQueuedLock(runtime, header))) return { type: 'lock_acquired' };
   return { type: 'wake' };
 }
 

@@ -6,6 +6,7 @@ import type { ChildReport } from '../engine/events.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import type { ChildLink } from '../engine/run-state.ts';
 import type { Viewpoint } from '../engine/scope.ts';
+import type { Fate } from '../store/run-index.ts';
 import { insertRun } from './create.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -42,17 +43,10 @@ async function followChild(
   link: ChildLink,
   enrolled: Enrolled,
 ): Promise<void> {
-  const { index } = runtime.store;
   const report = (what: ChildReport): Promise<unknown> =>
     runtime.submit(parent.run.header.id, { type: 'child_reported', id: link.id, report: what });
-  try {
-    await createChild(runtime, parent, link, enrolled);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    await index.refuse(link.id, error.reason);
-  }
-
-  const fate = await index.fate(link.id);
+  const fate =
+    (await runtime.store.index.fate(link.id)) ?? (await createChild(runtime, parent, link, enrolled));
   if (fate !== 'exists') await report({ status: 'refused', error: fate, calls: 0 });
   else if (link.kind === 'async') await report({ status: 'started', calls: 0 });
   else if (link.cancel) {
@@ -70,11 +64,18 @@ async function createChild(
   parent: Viewpoint,
   link: ChildLink,
   enrolled: Enrolled,
-): Promise<void> {
-  if (link.cancel && (await runtime.store.index.fate(link.id))) return;
-  assertAdmitted(link, enrolled);
-  const number = await runtime.store.index.nextNumber(parent.run.header.project);
-  await insertRun(runtime, childHeader(parent, link, number), parent.definitions);
+): Promise<Fate | undefined> {
+  const { index } = runtime.store;
+  try {
+    assertAdmitted(link, enrolled);
+    const number = await index.nextNumber(parent.run.header.project);
+    if (await insertRun(runtime, childHeader(parent, link, number), parent.definitions)) return 'exists';
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    await index.refuse(link.id, error.reason);
+  }
+  // Another process may have got there first, with either answer.
+  return index.fate(link.id);
 }
 
 async function activeOnes(

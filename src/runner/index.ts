@@ -47,6 +47,7 @@ export function createRunner(options: RunnerOptions): Runner {
     submit: (id, event) => submit(runtime, id, event),
     drive: (id, known) => drive(runtime, id, known),
   };
+  const jobsEnded = defineJobs(runtime);
   const stopped = new AbortController();
 
   async function watch(): Promise<void> {
@@ -75,7 +76,6 @@ export function createRunner(options: RunnerOptions): Runner {
     },
 
     async start() {
-      defineJobs(runtime);
       await Promise.all([runtime.lease.start(), scheduleRecurringJobs(runtime)]);
       void watch();
     },
@@ -86,7 +86,7 @@ export function createRunner(options: RunnerOptions): Runner {
       for (const { task } of runtime.sessions.all()) task?.abort.abort(HANDOVER);
       stopped.abort();
       store.giveUp();
-      await within(LAST_WRITES_MS, runtime.sessions.idle());
+      await within(LAST_WRITES_MS, jobsEnded().then(runtime.sessions.idle));
       const released = runtime.lease
         .release()
         .catch((error: unknown) => log.warn({ err: error }, 'The lease was not released'));

@@ -1,27 +1,44 @@
 import type { Job } from 'agenda';
+import { isDuplicate } from '../store/insert.ts';
 import type { Runtime } from './runtime.ts';
 
 const DAY = 86_400_000;
 const HOUR = 3_600_000;
+/** An interval would begin anew with each start, and never come round for processes that live less long. */
+const HOURLY = '17 * * * *';
 const DRIVEN_AT_ONCE = 100;
 
-export function defineJobs(runtime: Runtime): void {
+/** Gives a function that waits for the jobs under way, which stopping Agenda does not. */
+export function defineJobs(runtime: Runtime): () => Promise<unknown> {
   const { agenda } = runtime;
+  const underWay = new Set<Promise<void>>();
+  function track(work: Promise<void>): Promise<void> {
+    underWay.add(work);
+    return work.finally(() => underWay.delete(work));
+  }
   const recurring = { concurrency: 1, removeOnComplete: false };
   agenda.define('drive', (job: Job<{ runId: string }>) => driveAndSettle(runtime, job.attrs.data.runId), {
     concurrency: DRIVEN_AT_ONCE,
   });
-  agenda.define('sweep', () => sweep(runtime), recurring);
-  agenda.define('retention', () => removeOldRuns(runtime), { ...recurring, lockLifetime: HOUR });
+  agenda.define('sweep', () => track(sweep(runtime)), recurring);
+  agenda.define('retention', () => track(removeOldRuns(runtime)), { ...recurring, lockLifetime: HOUR });
+  return () => Promise.allSettled(underWay);
 }
 
 export async function scheduleRecurringJobs({ agenda, timing }: Runtime): Promise<void> {
-  await Promise.all([agenda.every(timing.sweep, 'sweep'), agenda.every(HOUR, 'retention')]);
+  const every = (interval: number | string, name: string): Promise<unknown> =>
+    agenda.every(interval, name).catch((error: unknown) => {
+      // Another process that is starting has just made it.
+      if (!isDuplicate(error)) throw error;
+    });
+  await Promise.all([every(timing.sweep, 'sweep'), every(HOURLY, 'retention')]);
 }
 
 /** Such a job is never edited or cancelled. Deadlines live in the journal, so a stale one finds nothing to do. */
 export async function scheduleDrive({ agenda, clock }: Runtime, runId: string, at: number): Promise<void> {
-  await agenda.schedule(new Date(Date.now() + Math.max(0, at - clock())), 'drive', { runId });
+  // In this order: a job that came a millisecond early would leave the deadline to the sweep.
+  const delay = Math.max(0, at - clock());
+  await agenda.schedule(new Date(Date.now() + delay), 'drive', { runId });
 }
 
 /** Drives every run whose marker is due: those whose job was lost, or whose process may have died. */

@@ -1,11 +1,13 @@
 import { HANDOVER } from '../actions/action.ts';
 import type { Json } from '../core/json.ts';
+import type { RunEvent } from '../engine/events.ts';
 import { failureFrom } from '../engine/results.ts';
 import type { Request } from '../engine/run-state.ts';
 import { taskOf } from '../engine/steps/request.ts';
 import type { Outcome } from '../engine/task.ts';
 import { msg } from '../text/message.ts';
-import { perform } from './perform.ts';
+import { crashPoint } from './crash-points.ts';
+import { prepare } from './perform.ts';
 import { type Runtime, viewOf } from './runtime.ts';
 import type { SentTask, Session } from './session.ts';
 
@@ -30,6 +32,11 @@ export function startTask(runtime: Runtime, session: Session, request: Request, 
   runtime.sessions.keepOpen(session, done);
 }
 
+export async function catchUp({ store }: Runtime, session: Session): Promise<void> {
+  session.run = await store.reader.catchUp(session.run);
+  obeyJournal(session);
+}
+
 /** Stops our request if the journal says so, or lets go of it if it is no longer ours. */
 export function obeyJournal({ task, run: { request, ending } }: Session): void {
   if (!task || task.answered) return;
@@ -44,38 +51,51 @@ async function carryOut(
   request: Request,
   claimedAt: number,
 ): Promise<void> {
-  const { id } = session.run.header;
+  const { header } = session.run;
   const { ticket } = request;
-  if (!runtime.lease.heldSince(claimedAt) && !(await confirmClaim(runtime, session, task))) return;
+  const submit = (event: RunEvent): Promise<unknown> =>
+    runtime.store.persist(() => runtime.submit(header.id, event));
 
-  const keep = async (receipt: Json): Promise<void> => {
-    await runtime.store.persist(() => runtime.submit(id, { type: 'receipt', ticket, receipt }));
-    if (session.run.request?.ticket !== ticket) throw new Error('The request has been taken over.');
-  };
-  const outcome = await perform(
-    runtime,
-    session.run.header.project,
-    taskOf(viewOf(runtime, session), request),
-    {
-      signal: task.abort.signal,
-      keep,
-    },
-  ).catch((error: unknown) => outcomeOfError(runtime, task, id, error));
+  async function keep(receipt: Json): Promise<void> {
+    const keptAt = performance.now();
+    await submit({ type: 'receipt', ticket, receipt });
+    await crashPoint('receipt_kept', header);
+    if (!(await holdsClaim(runtime, session, task, keptAt)))
+      throw new Error('The request has been taken over.');
+  }
 
+  async function send(): Promise<Outcome | undefined> {
+    const perform = await prepare(runtime, header.project, taskOf(viewOf(runtime, session), request));
+    await crashPoint('before_request', header);
+    // Last of all, since whatever comes before it may take longer than the lease.
+    if (!(await holdsClaim(runtime, session, task, claimedAt))) return undefined;
+    return perform({ signal: task.abort.signal, keep });
+  }
+
+  const outcome = await send().catch((error: unknown) => outcomeOfError(runtime, task, header.id, error));
   task.answered = true;
-  const isCutShort = task.abort.signal.reason === HANDOVER && outcome.kind !== 'completed';
-  if (!isCutShort)
-    await runtime.store.persist(() => runtime.submit(id, { type: 'outcome', ticket, outcome }));
+  if (!outcome || (task.abort.signal.reason === HANDOVER && outcome.kind !== 'completed')) return;
+  await crashPoint('before_outcome', header);
+  await submit({ type: 'outcome', ticket, outcome });
 }
 
-/** We were frozen or cut off, so another process may have taken us for dead and the request for lost. */
-async function confirmClaim({ lease, store }: Runtime, session: Session, task: SentTask): Promise<boolean> {
-  while (task.abort.signal.reason !== HANDOVER) {
-    await lease.renewed();
-    const checkedAt = performance.now();
-    const { request } = await store.persist(() => store.reader.catchUp(session.run));
-    if (request?.ticket !== task.ticket) return false;
+/**
+ * Whether the request is still ours to send. If we were frozen or cut off after `knownAt`, another process
+ * may have taken us for dead and the request for lost, or a person may have cancelled it, so we look.
+ */
+async function holdsClaim(
+  runtime: Runtime,
+  session: Session,
+  task: SentTask,
+  knownAt: number,
+): Promise<boolean> {
+  const { lease, store, sessions } = runtime;
+  let checkedAt = knownAt;
+  while (session.run.request?.ticket === task.ticket && task.abort.signal.reason !== HANDOVER) {
     if (lease.heldSince(checkedAt)) return true;
+    await lease.renewed();
+    checkedAt = performance.now();
+    await store.persist(() => sessions.inTurn(session.run.header.id, () => catchUp(runtime, session)));
   }
   return false;
 }

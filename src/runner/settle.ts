@@ -1,7 +1,10 @@
 import type { Entry } from '../engine/changes.ts';
 import { isFinal, nextDeadline, type RunState } from '../engine/run-state.ts';
+import type { Viewpoint } from '../engine/scope.ts';
+import { crashPoint } from './crash-points.ts';
 import { followChildren, reportToParent } from './family.ts';
 import { scheduleDrive } from './jobs.ts';
+import { wakeNextInLine } from './locks.ts';
 import { type Runtime, soon, viewOf } from './runtime.ts';
 import type { Session } from './session.ts';
 
@@ -25,35 +28,51 @@ export function settle(runtime: Runtime, session: Session): void {
 
 async function settleNow(runtime: Runtime, session: Session): Promise<void> {
   const view = viewOf(runtime, session);
-  const { run, definitions } = view;
+  const { run } = view;
   const entries = await unsettledEntries(runtime, session, run);
-  if (entries.length > 0) {
-    // Followers first, so that a child's last message comes before its parent's next.
-    await Promise.all(runtime.followers.map((follow) => follow({ run, definitions, entries })));
-    await Promise.all([followChildren(runtime, view, entries), reportToParent(runtime, view)]);
-  }
+  const failures = entries.length > 0 ? await follow(runtime, view, entries) : [];
 
+  if (failures.length === 0) await park(runtime, session, run, entries);
+  else if (isFinal(run.status) && run.header.lock) await runtime.store.locks.release(run.header.id);
+  if (run.yielded && !runtime.slots.isClosed()) runtime.slots.queue(run.header.id);
+  if (isFinal(run.status)) await wakeNextInLine(runtime, run.header);
+  if (failures.length > 0) throw failures[0];
+}
+
+/** Gives the followers' errors. They keep the run marked, but hold up neither its family nor its lock. */
+async function follow(runtime: Runtime, view: Viewpoint, entries: readonly Entry[]): Promise<unknown[]> {
+  const { run, definitions } = view;
+  await crashPoint('before_followers', run.header);
+  // Followers first, so that a child's last message comes before its parent's next.
+  const results = await Promise.allSettled(
+    runtime.followers.map((each) => each({ run, definitions, entries })),
+  );
+  await Promise.all([followChildren(runtime, view, entries), reportToParent(runtime, view)]);
+  return results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));
+}
+
+async function park(
+  runtime: Runtime,
+  session: Session,
+  run: RunState,
+  entries: readonly Entry[],
+): Promise<void> {
+  await crashPoint('before_parking', run.header);
   const deadline = nextDeadline(run);
   const isWatched = run.request !== undefined || run.status === 'queued' || run.yielded;
-  const wakeAt = isWatched ? soon(runtime) : deadline;
-  await runtime.store.index.settle(run, wakeAt);
+  await runtime.store.index.settle(run, isWatched ? soon(runtime) : deadline);
   session.settledSeq = run.seq;
   session.unsettled = session.unsettled.filter(({ seq }) => seq > run.seq);
-
-  if (run.yielded && !runtime.slots.isClosed()) runtime.slots.queue(run.header.id);
-  else if (deadline !== undefined && needsJob(run, deadline, wakeAt, entries))
+  if (deadline !== undefined && needsJob(runtime, run, deadline, entries.length > 0))
     await scheduleDrive(runtime, run.header.id, deadline);
-  if (isFinal(run.status)) await wakeNextInLine(runtime, run);
 }
 
 /** A job is only for punctuality: without one, the sweep comes a moment later. */
-function needsJob(
-  run: RunState,
-  deadline: number,
-  wakeAt: number | undefined,
-  entries: readonly Entry[],
-): boolean {
-  return run.request ? deadline <= (wakeAt ?? 0) : entries.length > 0;
+function needsJob(runtime: Runtime, run: RunState, deadline: number, hasMoved: boolean): boolean {
+  if (run.yielded) return hasMoved && runtime.slots.isClosed();
+  if (!run.request) return hasMoved;
+  // A job that has found nothing to do must not make another that is due at once.
+  return deadline <= soon(runtime) && (hasMoved || deadline > runtime.clock());
 }
 
 async function unsettledEntries({ store }: Runtime, session: Session, run: RunState): Promise<Entry[]> {
@@ -63,9 +82,4 @@ async function unsettledEntries({ store }: Runtime, session: Session, run: RunSt
   for await (const entry of store.journal.read(run.header.id, session.settledSeq, run.seq))
     entries.push(entry);
   return entries;
-}
-
-async function wakeNextInLine({ store, drive }: Runtime, { header }: RunState): Promise<void> {
-  const next = header.lock && (await store.locks.firstInLine(header.project, header.lock.key));
-  if (next) await drive(next);
 }

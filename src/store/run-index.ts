@@ -8,12 +8,16 @@ import { insertEach } from './insert.ts';
 import type { Persist } from './outage.ts';
 import { type RunDocument, runModel } from './run-model.ts';
 
+/** A child was started, or why it was not. */
+export type Fate = 'exists' | Message;
+
 /** The runner's writes to the `runs` collection. */
 export interface RunIndex {
   nextNumber(project: string): Promise<number>;
-  /** False if its id, its idempotency key or its lock is taken. */
+  /** False if its id, its number, its idempotency key or its lock is taken. */
   insert(header: RunHeader, wakeAt: number, idempotencyKey?: string): Promise<boolean>;
   idOfKey(project: string, idempotencyKey: string): Promise<string | undefined>;
+  hasNumber(project: string, number: number): Promise<boolean>;
   /** Durably, before entry `seq` is appended to a parked run, so that a crash can't strand it. */
   expect(id: string, seq: number, wakeAt: number): Promise<void>;
   /** Last of all. It does nothing if a later entry is expected or settled. */
@@ -27,7 +31,7 @@ export interface RunIndex {
   ): Promise<{ children: string[]; calls: string[] }>;
   /** Takes a child's id for a tombstone, so that two processes can't disagree on whether it started. */
   refuse(id: string, reason: Message): Promise<void>;
-  fate(id: string): Promise<'exists' | Message | undefined>;
+  fate(id: string): Promise<Fate | undefined>;
 }
 
 type Update = mongo.AnyBulkWriteOperation<RunDocument>;
@@ -54,6 +58,8 @@ export function createRunIndex(database: Database, persist: Persist): RunIndex {
     },
 
     idOfKey: async (project, idempotencyKey) => (await Run.exists({ project, idempotencyKey }))?._id,
+
+    hasNumber: async (project, number) => (await Run.exists({ project, number })) !== null,
 
     expect: (_id, seq, wakeAt) =>
       update({ updateOne: { filter: { _id }, update: { $max: { expectedSeq: seq }, $min: { wakeAt } } } }),
