@@ -1,10 +1,10 @@
-import type { RunHeader } from '../engine/header.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import { isFinal } from '../engine/run-state.ts';
 import type { OutboxMessage } from '../store/outbox.ts';
 import type { RunStore } from '../store/run-store.ts';
 import type { Card } from '../views/card.ts';
 import type { ViewContext } from '../views/context.ts';
+import { fitCard } from '../views/fit.ts';
 import { runCard } from '../views/run/card.ts';
 import {
   asDiverted,
@@ -15,43 +15,54 @@ import {
   undeliveredNotice,
   withThreadLink,
 } from '../views/run/notices.ts';
+import { calledInTest } from '../views/run/rehearsal.ts';
 import { waitNotice } from '../views/run/wait-notice.ts';
+import { footnote, say } from '../views/run/words.ts';
 import { changeAt, runAt, storyOf } from './history.ts';
 import type { Runtime } from './options.ts';
 
 export interface Composed {
   card: Card;
-  header: RunHeader;
   /** `open`: it may change again. `resolved`: it asked for something that nobody needs to do any more. */
   state: 'open' | 'resolved' | 'final';
 }
 
-/** What a message should show now; undefined if its run has been removed. */
+/** What a message should show now; undefined if its run or announcement has been removed. */
 export async function compose(
   runtime: Runtime,
   message: OutboxMessage,
   threadUrl: string | undefined,
 ): Promise<Composed | undefined> {
-  const [family, locale] = await Promise.all([
-    runtime.store.reader.readFamily(message.run),
-    localeFor(runtime, message),
-  ]);
+  const context = { locale: await localeFor(runtime, message), now: runtime.clock(), urlOf: runtime.urlOf };
+  if (message.subject.kind === 'announcement')
+    return announcementOf(runtime, message.run, message.subject.missed, context);
+  const family = await runtime.store.reader.readFamily(message.run);
   if (!family) return undefined;
-  const context = { locale, now: runtime.clock(), urlOf: runtime.urlOf };
-  const { header, status } = family.run;
+  const { status } = family.run;
 
   if (message.subject.kind === 'card') {
-    const card = runCard(family, context);
+    const card = runCard(family, context, await calledInTest(family, runtime.store.reader.readFamily));
     const state = isFinal(status) ? 'final' : 'open';
-    return { header, state, card: message.divertedTo ? asDiverted(card, context) : card };
+    return { state, card: message.divertedTo ? asDiverted(card, context) : card };
   }
   const notice = await noticeOf(runtime.store, family, message, context);
   if (!notice) return undefined;
   return {
     ...notice,
-    header,
     card: threadUrl ? withThreadLink(notice.card, threadUrl, context) : notice.card,
   };
+}
+
+async function announcementOf(
+  { announcements }: Runtime,
+  id: string,
+  missed: string | undefined,
+  context: ViewContext,
+): Promise<Composed | undefined> {
+  const card = (await announcements.get(id))?.[context.locale];
+  if (!card) return undefined;
+  const why = footnote(missed && say(context, 'inbox.toAdminsInstead', { channel: missed }));
+  return { state: 'final', card: fitCard({ ...card, blocks: [why, ...card.blocks] }) };
 }
 
 async function noticeOf(
@@ -59,8 +70,8 @@ async function noticeOf(
   pinned: PinnedRun,
   { subject }: OutboxMessage,
   context: ViewContext,
-): Promise<Omit<Composed, 'header'> | undefined> {
-  const final = (card: Card): Omit<Composed, 'header'> => ({ card, state: 'final' });
+): Promise<Composed | undefined> {
+  const final = (card: Card): Composed => ({ card, state: 'final' });
   if (subject.kind === 'undelivered') return final(undeliveredNotice(pinned, subject.channel, context));
   if (!('seq' in subject)) return final(endNotice(pinned, context));
   if (subject.kind !== 'change') {
@@ -86,10 +97,9 @@ async function noticeOf(
 
 async function localeFor(
   runtime: Runtime,
-  { project, to, divertedTo }: OutboxMessage,
+  { to, divertedTo }: OutboxMessage,
 ): Promise<ViewContext['locale']> {
   const person = to.kind === 'person' ? to.person : divertedTo;
   if (!person) return runtime.locale;
-  const [member] = await runtime.directory.membersAmong(project, { roles: [], members: [person] });
-  return member?.locale ?? runtime.locale;
+  return (await runtime.inbox.preferences.get(person)).locale ?? runtime.locale;
 }

@@ -2,9 +2,9 @@ import { cardId } from '../store/outbox.ts';
 import { createBackoff } from './backoff.ts';
 import { createBudget, keysOf, longestWindow, STORED_CALL_SLACK_MS } from './budget.ts';
 import { inTurn, type Job, jobsOf } from './jobs.ts';
-import type { Runtime } from './options.ts';
+import type { Carrier, Runtime } from './options.ts';
 import { send } from './send.ts';
-import type { RateRule, Transport, TransportError } from './transport.ts';
+import type { RateRule, TransportError } from './transport.ts';
 
 /** Decides which of a service's messages go now. It lasts as long as one tenure of the lease. */
 export interface Dispatcher {
@@ -24,7 +24,7 @@ const MOST_CALLS = 200;
 
 export async function createDispatcher(
   runtime: Runtime,
-  transport: Transport,
+  transport: Carrier,
   tenure: Tenure,
 ): Promise<Dispatcher> {
   const { outbox, publishers, timing, log } = runtime;
@@ -36,6 +36,11 @@ export async function createDispatcher(
   const inFlight = new Map<string, { place: string; done: Promise<void> }>();
   const cardsSentAt = new Map<string, number>();
   let cardsSinceNotice = 0;
+
+  function rulesOf({ call }: Job): RateRule[] {
+    const rules = call ? transport.rates(call) : [];
+    return rules.map((rule) => ({ ...rule, windowMs: rule.windowMs * timing.rateScale }));
+  }
 
   function readyAt({ message, place, urgent }: Job, rules: RateRule[]): number {
     const sentAt = message.posted && urgent ? undefined : cardsSentAt.get(message._id);
@@ -93,7 +98,7 @@ export async function createDispatcher(
       places.succeeded(job.place);
       messages.succeeded(job.message._id);
     } catch (error) {
-      log.warn({ err: error, service, message: job.message._id }, 'A chat message will be tried again');
+      log.warn({ err: error, service, message: job.message._id }, 'A message will be tried again');
       messages.failed(job.message._id);
     } finally {
       if (called) spending.end(Date.now());
@@ -124,7 +129,7 @@ export async function createDispatcher(
       let next = Infinity;
       for (const job of inTurn(jobsOf(owed, ours, transport.find !== undefined), cardsSinceNotice)) {
         if (busy.has(job.message._id) || !tenure.isHeld()) continue;
-        const rules = job.call ? transport.rates(job.call) : [];
+        const rules = rulesOf(job);
         const due = readyAt(job, rules);
         if (due > Date.now()) next = Math.min(next, due);
         else if (hasRoom(job)) begin(job, rules);

@@ -1,44 +1,53 @@
-import type { ChatService } from '../core/address.ts';
-import type { People } from '../definition/schema/values.ts';
 import type { Entry } from '../engine/changes.ts';
 import type { RunHeader } from '../engine/header.ts';
 import type { PinnedRun } from '../engine/plan.ts';
-import { type Addressee, cardId, type NewMessage } from '../store/outbox.ts';
+import type { Notification } from '../store/inbox.ts';
+import { cardId, type NewMessage } from '../store/outbox.ts';
+import { msg } from '../text/message.ts';
+import { shorten } from '../text/shorten.ts';
+import { translate } from '../text/translate.ts';
+import { CARD_LIMITS } from '../views/card.ts';
+import { summaryOf } from '../views/run/identity.ts';
+import { ADMINS, copyOf, emailsOf, inEachLanguage, type Letter, toChannel, toPeople } from './addressing.ts';
 import { type News, newsIn, touchesWait } from './news.ts';
 import type { Runtime } from './options.ts';
 
 export type Follower = (update: PinnedRun & { entries: readonly Entry[] }) => Promise<void>;
 
-/** The publishers of this process. */
-export interface LocalPublishers {
-  services(): ChatService[];
-  wake(service?: ChatService): void;
-}
-
-const NAMED_SERVICE = /^(slack|teams|console):\s*(.+)$/i;
-
-/** Stores what chat is owed for a run's new entries, in one write. It never calls a chat service. */
-export function createFollower(runtime: Runtime, local: LocalPublishers): Follower {
+/** Stores what is owed for a run's new entries. It never calls a chat service or a mail server. */
+export function createFollower(runtime: Runtime): Follower {
   return async ({ entries, ...pinned }) => {
     const { header } = pinned.run;
     const news = newsIn(pinned, entries);
     const waitsOf = touchesWait(pinned, entries) ? header.id : undefined;
     const card = cardOf(header, news);
-    const lists = await Promise.all(news.map((item) => messagesOf(runtime, local, header, item)));
+    const lists = await Promise.all(news.map((item) => messagesOf(runtime, pinned, item)));
     const notices = lists.flat();
     if (!card && !waitsOf && notices.length === 0) return;
 
     const create = !header.quiet || news.some(({ routine }) => !routine);
     await runtime.outbox.owe({ card: card && { message: card, create }, notices, waitsOf });
-    local.wake(waitsOf || notices.length > 0 ? undefined : card?.service);
+    runtime.wake(waitsOf || notices.length > 0 ? undefined : card?.service);
   };
 }
 
-/** Tells a run's thread that a message for another channel did not get there. */
-export function undelivered(header: RunHeader, id: string, channel: string): NewMessage[] {
-  if (!header.channel) return [];
-  const news: News = { id: `${id}:undelivered`, subject: { kind: 'undelivered', channel } };
-  return [messageOf(header, news, header.channel.service, { kind: 'thread', broadcast: false })];
+/** Says that a message did not get to its channel: in the run's thread, else to its starter, else to the admins. */
+export async function undelivered(
+  runtime: Runtime,
+  pinned: PinnedRun,
+  { id, channel, hasThread }: { id: string; channel: string; hasThread: boolean },
+): Promise<NewMessage[]> {
+  const { header } = pinned.run;
+  const news: News = {
+    id: `${id}:undelivered`,
+    subject: { kind: 'undelivered', channel },
+    kind: 'failure',
+    headline: msg('views.undelivered', { channel }),
+  };
+  if (hasThread) return inThread(header, news);
+  const starter = await starterOf(runtime, header);
+  const people = starter.length > 0 ? starter : await emailsOf(runtime, header.project, ADMINS);
+  return toPeople(runtime, letterOf(header, news), notificationOf(runtime, pinned, news), people);
 }
 
 function cardOf(header: RunHeader, news: News[]): NewMessage | undefined {
@@ -57,64 +66,67 @@ function cardOf(header: RunHeader, news: News[]): NewMessage | undefined {
   );
 }
 
-async function messagesOf(
-  runtime: Runtime,
-  local: LocalPublishers,
-  header: RunHeader,
-  news: News,
-): Promise<NewMessage[]> {
-  const { channel } = header;
-  const broadcast = news.broadcast === true;
-  const inThread = channel ? [messageOf(header, news, channel.service, { kind: 'thread', broadcast })] : [];
+async function messagesOf(runtime: Runtime, pinned: PinnedRun, news: News): Promise<NewMessage[]> {
+  const { header } = pinned.run;
+  const letter = letterOf(header, news);
+  const messages = inThread(header, news);
   const people = await peopleFor(runtime, header, news);
-  const channels = news.to?.channels ?? [];
-  if (people.length + channels.length === 0) return inThread;
-
-  const services = [...new Set([...local.services(), ...(await runtime.publishers.services())])];
-  const inPrivate = people.flatMap((person) =>
-    services.map((service) => messageOf(header, news, service, { kind: 'person', person })),
-  );
-  return [
-    ...inThread,
-    ...inPrivate,
-    ...channels.flatMap((written) => toChannel(header, news, written, services)),
-  ];
+  if (people.length > 0) {
+    // The thread names the starter, so a private message would only say it twice.
+    const inChat = news.forStarter && header.channel ? [] : people;
+    messages.push(
+      ...(await toPeople(runtime, letter, notificationOf(runtime, pinned, news), people, inChat)),
+    );
+  }
+  for (const channel of news.to?.channels ?? []) {
+    const copies = await toChannel(runtime, letter, channel, header.channel?.service);
+    const miss = { id: `${news.id}:${channel}`, channel, hasThread: header.channel !== undefined };
+    messages.push(...(copies.length > 0 ? copies : await undelivered(runtime, pinned, miss)));
+  }
+  return messages;
 }
 
-async function peopleFor(
-  { directory }: Runtime,
-  { project, channel, startedBy }: RunHeader,
-  news: News,
-): Promise<string[]> {
-  const among = async (people: People | undefined): Promise<string[]> => {
-    if (!people || people.roles.length + people.members.length === 0) return [];
-    return (await directory.membersAmong(project, people)).map(({ email }) => email);
-  };
-  const tellsStarter = news.orStarter && !channel && startedBy.kind === 'person';
-  const to = tellsStarter ? { roles: [], members: [startedBy.id] } : news.to;
-  const [named, barred] = await Promise.all([among(to), among(news.except)]);
+async function peopleFor(runtime: Runtime, header: RunHeader, news: News): Promise<string[]> {
+  const { project, startedBy, channel } = header;
+  if (news.forStarter) {
+    // A program reads its own runs; a trigger can't.
+    const isUnwatched = startedBy.kind === 'trigger' && !channel;
+    return isUnwatched ? emailsOf(runtime, project, ADMINS) : starterOf(runtime, header);
+  }
+  const [named, barred] = await Promise.all([
+    emailsOf(runtime, project, news.to),
+    emailsOf(runtime, project, news.except),
+  ]);
   return named.filter((person) => !barred.includes(person));
 }
 
-/** `slack:#ops` names its service. A bare `#ops` is on the run's own, or without one, on each. */
-function toChannel(header: RunHeader, news: News, written: string, services: ChatService[]): NewMessage[] {
-  const [, named, channel = written] = NAMED_SERVICE.exec(written) ?? [];
-  const wanted = named?.toLowerCase() ?? header.channel?.service;
-  const matching = services.filter((service) => wanted === undefined || service === wanted);
-  if (matching.length === 0) return undelivered(header, `${news.id}:${written}`, written);
-  return matching.map((service) => messageOf(header, news, service, { kind: 'channel', channel }));
+function starterOf(runtime: Runtime, { project, startedBy }: RunHeader): Promise<string[]> {
+  return emailsOf(runtime, project, {
+    roles: [],
+    members: startedBy.kind === 'person' ? [startedBy.id] : [],
+  });
 }
 
-function messageOf(header: RunHeader, news: News, service: ChatService, to: Addressee): NewMessage {
-  const address = to.kind === 'thread' ? [] : [service, to.kind === 'person' ? to.person : to.channel];
-  return {
-    _id: [news.id, to.kind, ...address].join(':'),
-    service,
-    project: header.project,
-    run: header.id,
-    thread: header.thread.id,
-    subject: news.subject,
-    to,
-    urgent: news.urgent === true,
-  };
+function inThread(header: RunHeader, news: News): NewMessage[] {
+  const to = { kind: 'thread', broadcast: news.broadcast === true } as const;
+  return header.channel ? [copyOf(letterOf(header, news), header.channel.service, to)] : [];
+}
+
+function letterOf({ id: run, project, thread }: RunHeader, { id, subject, urgent = false }: News): Letter {
+  return { id, project, run, thread: thread.id, subject, urgent };
+}
+
+function notificationOf(
+  { clock, urlOf }: Runtime,
+  pinned: PinnedRun,
+  { kind, headline }: News,
+): Pick<Notification, 'kind' | 'run' | 'words'> {
+  const { thread, mode } = pinned.run.header;
+  const words = inEachLanguage((locale) => {
+    const isTyped = typeof headline === 'string';
+    const text = isTyped ? shorten(headline, CARD_LIMITS.characters) : translate(headline, locale);
+    const summary = summaryOf(pinned, text.replace(/\s+/g, ' '), { locale, now: clock(), urlOf });
+    return isTyped ? { summary, text } : { summary };
+  });
+  return { kind, run: { ...thread, mode }, words };
 }

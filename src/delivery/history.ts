@@ -6,7 +6,7 @@ import type { RunStore } from '../store/run-store.ts';
 import type { WaitStory } from '../views/run/wait-notice.ts';
 
 /** A change's place in its run's journal. */
-interface Moment {
+export interface Moment {
   seq: number;
   index: number;
 }

@@ -1,11 +1,15 @@
-import type { Channel, ChatService } from '../core/address.ts';
+import type { Channel } from '../core/address.ts';
+import { createInboxStore } from '../store/inbox.ts';
 import { cardId, createOutbox } from '../store/outbox.ts';
-import { createPublishers } from '../store/publishers.ts';
+import { createAnnouncements } from '../store/outbox-announcements.ts';
+import { createPublishers, type Outlet } from '../store/publishers.ts';
+import { type Announcement, announce } from './announce.ts';
 import { createFollower, type Follower } from './follower.ts';
-import { DEFAULT_TIMING, type DeliveryOptions, type Runtime } from './options.ts';
+import { type Carrier, DEFAULT_TIMING, type DeliveryOptions, type Runtime, retirement } from './options.ts';
 import { type Publisher, startPublisher } from './publisher.ts';
 import type { Transport } from './transport.ts';
 
+export type { Announcement } from './announce.ts';
 export type { DeliveryOptions, Directory } from './options.ts';
 
 export interface Delivery {
@@ -14,6 +18,8 @@ export interface Delivery {
   /** Call it before starting the runner, so that the first private messages know every service. */
   start(transports: readonly Transport[]): void;
   stop(): Promise<void>;
+  /** Resolves once it is stored; the publishers send it. Safe to repeat. */
+  announce(announcement: Announcement): Promise<void>;
   /** The id of the run whose card or notice begins this thread. */
   runOfThread(channel: Channel, threadId: string): Promise<string | undefined>;
   /** Where a person can open the card that shows this run. */
@@ -21,22 +27,26 @@ export interface Delivery {
 }
 
 export function createDelivery(options: DeliveryOptions): Delivery {
-  const outbox = createOutbox(options.database);
+  const { database } = options;
+  const outbox = createOutbox(database, () => retirement(options));
+  const publishers = createPublishers(database);
+  const running = new Map<Outlet, { transport: Carrier; publisher: Publisher }>();
   const runtime: Runtime = {
     ...options,
     timing: { ...DEFAULT_TIMING, ...options.timing },
     outbox,
-    publishers: createPublishers(options.database),
+    publishers,
+    announcements: createAnnouncements(database),
+    inbox: createInboxStore(database),
+    outlets: async () => [...new Set([...running.keys(), ...(await publishers.services())])],
+    wake(only) {
+      for (const [service, { publisher }] of running) if (!only || service === only) publisher.wake();
+    },
   };
-  const running = new Map<ChatService, { transport: Transport; publisher: Publisher }>();
 
   return {
-    follower: createFollower(runtime, {
-      services: () => [...running.keys()],
-      wake(only) {
-        for (const [service, { publisher }] of running) if (!only || service === only) publisher.wake();
-      },
-    }),
+    follower: createFollower(runtime),
+    announce: (announcement) => announce(runtime, announcement),
 
     start(transports) {
       for (const transport of transports)
@@ -47,7 +57,10 @@ export function createDelivery(options: DeliveryOptions): Delivery {
       await Promise.all([...running.values()].map(({ publisher }) => publisher.stop()));
     },
 
-    runOfThread: async (channel, threadId) => (await outbox.byPost(channel, threadId))?.thread,
+    async runOfThread(channel, threadId) {
+      const first = await outbox.byPost(channel, threadId);
+      return first?.subject.kind === 'announcement' ? undefined : first?.thread;
+    },
 
     async linkToRun(runId) {
       const stored = await options.store.reader.read(runId);

@@ -1,21 +1,27 @@
 import type { People, Recipients } from '../definition/schema/values.ts';
 import type { Change, Entry } from '../engine/changes.ts';
 import { type PinnedRun, placeOf } from '../engine/plan.ts';
-import { isFinal } from '../engine/run-state.ts';
+import { isFinal, type RunStatus } from '../engine/run-state.ts';
+import type { NotificationKind } from '../store/inbox-preferences.ts';
 import type { Subject } from '../store/outbox.ts';
+import { type Message, msg } from '../text/message.ts';
+import type { Moment } from './history.ts';
 
 /** Something that deserves a notification, and who gets it besides the run's thread. */
 export interface News {
   id: string;
   subject: Subject;
+  kind: NotificationKind;
+  /** For the inbox: ours, or what a `notify` step says. */
+  headline: Message | string;
   urgent?: boolean;
   broadcast?: boolean;
   /** It is no reason to show a quiet run. */
   routine?: boolean;
   to?: People & Partial<Recipients>;
   except?: People;
-  /** The starter is told in private if the run has no thread. */
-  orStarter?: boolean;
+  /** It names nobody, so whoever started the run is told. */
+  forStarter?: boolean;
 }
 
 export function newsIn(pinned: PinnedRun, entries: readonly Entry[]): News[] {
@@ -40,35 +46,63 @@ export function touchesWait(pinned: PinnedRun, entries: readonly Entry[]): boole
   );
 }
 
-function newsOf(
-  pinned: PinnedRun,
-  change: Change,
-  at: { seq: number; index: number },
-): Omit<News, 'id'> | undefined {
+function newsOf(pinned: PinnedRun, change: Change, at: Moment): Omit<News, 'id'> | undefined {
+  const alarm = { kind: 'failure', urgent: true, broadcast: true, forStarter: true } as const;
   switch (change.type) {
-    case 'status_changed': {
-      const { id, thread } = pinned.run.header;
-      if (isFinal(change.status) && thread.id === id) {
-        const failed = change.status === 'failed';
-        return { subject: { kind: 'end' }, routine: !failed, orStarter: failed };
-      }
-      if (!change.wait) return undefined;
-      const asked = change.status === 'paused' ? undefined : askedBy(pinned, change.wait.step, false);
-      return { subject: { kind: 'wait', ...at }, urgent: true, orStarter: !asked, ...asked };
-    }
+    case 'status_changed':
+      return statusNews(pinned, change.status, change.wait?.step, at);
     case 'approval_escalated':
-      return { subject: { kind: 'escalation', ...at }, urgent: true, ...askedBy(pinned, change.step, true) };
-    case 'reminded':
-      return { subject: { kind: 'reminder', ...at }, urgent: true, to: change.to };
-    case 'notified':
-      return { subject: { kind: 'change', ...at }, to: change.to, broadcast: change.broadcast };
-    case 'failure_passed':
+      return {
+        subject: { kind: 'escalation', ...at },
+        kind: 'approval',
+        headline: msg('views.headline_approval', { step: change.step }),
+        urgent: true,
+        ...askedBy(pinned, change.step, true),
+      };
+    case 'reminded': {
+      const headline = msg('inbox.reminder');
+      return {
+        subject: { kind: 'reminder', ...at },
+        kind: 'reminder',
+        headline,
+        urgent: true,
+        to: change.to,
+      };
+    }
+    case 'notified': {
+      const { message: headline, to, broadcast } = change;
+      return { subject: { kind: 'change', ...at }, kind: 'notify', headline, to, broadcast };
+    }
+    case 'failure_passed': {
+      const headline = msg('views.cleanupStepFailed', { step: change.step });
+      return change.isCleanup ? { ...alarm, subject: { kind: 'change', ...at }, headline } : undefined;
+    }
     case 'page_failed':
-      if (change.type === 'failure_passed' && !change.isCleanup) return undefined;
-      return { subject: { kind: 'change', ...at }, urgent: true, broadcast: true, orStarter: true };
+      return { ...alarm, subject: { kind: 'change', ...at }, headline: msg('views.pageFailed') };
     default:
       return undefined;
   }
+}
+
+function statusNews(
+  pinned: PinnedRun,
+  status: RunStatus,
+  step: string | undefined,
+  at: Moment,
+): Omit<News, 'id'> | undefined {
+  const { id, thread } = pinned.run.header;
+  if (isFinal(status) && thread.id === id) {
+    const failed = status === 'failed';
+    const headline = msg(`views.status_${status}`);
+    return { subject: { kind: 'end' }, kind: 'failure', headline, routine: !failed, forStarter: failed };
+  }
+  if (step === undefined) return undefined;
+  const wait = { subject: { kind: 'wait', ...at }, urgent: true } as const;
+  if (status === 'paused')
+    return { ...wait, kind: 'failure', headline: msg('inbox.paused', { step }), forStarter: true };
+  const kind = status === 'awaiting_approval' ? 'approval' : 'question';
+  const asked = askedBy(pinned, step, false);
+  return { ...wait, kind, headline: msg(`views.headline_${kind}`, { step }), forStarter: !asked, ...asked };
 }
 
 /** Whom a step asks in private. An escalation asks only those who were not asked before. */

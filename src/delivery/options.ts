@@ -3,14 +3,24 @@ import type { Log } from '../core/log.ts';
 import type { People } from '../definition/schema/values.ts';
 import type { Links } from '../engine/scope.ts';
 import type { Database } from '../store/database.ts';
+import type { InboxStore } from '../store/inbox.ts';
 import type { Outbox } from '../store/outbox.ts';
-import type { Publishers } from '../store/publishers.ts';
+import type { Announcements } from '../store/outbox-announcements.ts';
+import type { Outlet, Publishers } from '../store/publishers.ts';
 import type { RunStore } from '../store/run-store.ts';
 import type { Locale } from '../text/translate.ts';
+import type { Card } from '../views/card.ts';
+import type { Transport } from './transport.ts';
+
+/** A chat service's transport, or the mail server's, which can't change what it has sent. */
+export type Carrier = Omit<Transport, 'service' | 'update'> & {
+  service: Outlet;
+  update?: Transport['update'];
+};
 
 export interface Directory {
   /** The members of this project whom these roles or addresses name. Anyone else is left out. */
-  membersAmong(project: string, people: People): Promise<{ email: string; locale?: Locale }[]>;
+  membersAmong(project: string, people: People): Promise<{ email: string }[]>;
 }
 
 /** In milliseconds of real time, which is what chat services count their limits in. */
@@ -25,6 +35,8 @@ export interface DeliveryTiming {
   backoff: number;
   /** How long a stop waits for calls in flight. */
   grace: number;
+  /** Multiplies the windows of the services' rate limits. Below 1, it suits only a stand-in that has none. */
+  rateScale: number;
 }
 
 export const DEFAULT_TIMING: DeliveryTiming = {
@@ -33,6 +45,7 @@ export const DEFAULT_TIMING: DeliveryTiming = {
   cardInterval: 500,
   backoff: 500,
   grace: 3000,
+  rateScale: 1,
 };
 
 export interface DeliveryOptions extends Links {
@@ -42,7 +55,7 @@ export interface DeliveryOptions extends Links {
   /** The time that views see. */
   clock: Clock;
   log: Log;
-  /** Of shared messages. */
+  /** Of shared messages, and of people who have chosen none. */
   locale: Locale;
   retentionDays: number;
   timing?: Partial<DeliveryTiming>;
@@ -53,4 +66,17 @@ export interface Runtime extends DeliveryOptions {
   timing: DeliveryTiming;
   outbox: Outbox;
   publishers: Publishers;
+  announcements: Announcements<Record<Locale, Card>>;
+  inbox: InboxStore;
+  /** Those that this process or another publishes to. */
+  outlets(): Promise<Outlet[]>;
+  /** Tells this process's publishers, or one of them, that there is news. */
+  wake(only?: Outlet): void;
+}
+
+const DAY_MS = 86_400_000;
+
+/** When something that is stored now is removed. */
+export function retirement({ retentionDays }: DeliveryOptions, now = Date.now()): Date {
+  return new Date(now + retentionDays * DAY_MS);
 }

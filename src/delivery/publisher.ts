@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createDispatcher, type Dispatcher } from './dispatcher.ts';
-import type { Runtime } from './options.ts';
-import type { Transport } from './transport.ts';
+import type { Carrier, Runtime } from './options.ts';
 
 export interface Publisher {
   /** There is news. */
@@ -16,7 +15,7 @@ const RENEWALS_PER_LEASE = 4;
 const GATHER_MS = 20;
 
 /** Publishes to one service while this process holds its lease, and stands by while another does. */
-export function startPublisher(runtime: Runtime, transport: Transport): Publisher {
+export function startPublisher(runtime: Runtime, transport: Carrier): Publisher {
   const { publishers, timing, log } = runtime;
   const { service } = transport;
   const holder = randomUUID();

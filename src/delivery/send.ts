@@ -1,17 +1,17 @@
-import { createHash } from 'node:crypto';
 import { mongo } from 'mongoose';
 import { type OutboxMessage, type Progress, postKey } from '../store/outbox.ts';
 import type { Card } from '../views/card.ts';
 import { shortForm } from '../views/fit.ts';
 import { type Composed, compose } from './compose.ts';
-import { giveUp, recover, retirement } from './faults.ts';
+import { digestOf } from './digest.ts';
+import { giveUp, recover } from './faults.ts';
 import type { Call, Job } from './jobs.ts';
-import type { Runtime } from './options.ts';
-import { type Posted, type Transport, TransportError } from './transport.ts';
+import { type Carrier, type Runtime, retirement } from './options.ts';
+import { type Posted, TransportError } from './transport.ts';
 
 /** A transport, with the publisher's last word before a call: false if it has lost its lease. */
 export interface Line {
-  transport: Transport;
+  transport: Carrier;
   permit(): Promise<boolean>;
 }
 
@@ -22,13 +22,15 @@ const SKEW_MS = 60_000;
 export async function send(runtime: Runtime, line: Line, job: Job): Promise<TransportError | undefined> {
   const { outbox } = runtime;
   const { message, call } = job;
+  if (message.posted && !line.transport.update) return giveUp(runtime, message);
   const composed = call && (await composeOrLog(runtime, line, job));
   if (!call || !composed || isMoot(message, call, composed)) return giveUp(runtime, message);
 
   const full = digestOf(composed.card);
   const card = message.refused === full ? shortForm(composed.card) : composed.card;
   const shown = digestOf(card);
-  const done = { shown, expiresAt: composed.state === 'open' ? undefined : retirement(runtime) };
+  const mayChange = composed.state === 'open' && line.transport.update !== undefined;
+  const done = { shown, expiresAt: mayChange ? undefined : retirement(runtime) };
   if ('update' in call && shown === message.shown) {
     await outbox.advance(message, done, 'sent');
     return undefined;
@@ -37,8 +39,7 @@ export async function send(runtime: Runtime, line: Line, job: Job): Promise<Tran
   const marked = await outbox.advance(message, markFor(call, shown));
   if (!marked || !(await line.permit())) return undefined;
   const result = await perform(line.transport, call, card, marked).catch(asTransportError);
-  if (result instanceof TransportError)
-    return recover(runtime, { ...job, message: marked }, result, { ...composed, digest: full });
+  if (result instanceof TransportError) return recover(runtime, { ...job, message: marked }, result, full);
 
   // A post that was found may show an older state, so it stays owed until that has been compared.
   const learnt =
@@ -60,7 +61,7 @@ function composeOrLog(
   const link = message.to.kind !== 'thread' && card?.posted ? transport.linkTo?.(card.posted) : undefined;
   return compose(runtime, message, link).catch((error: unknown) => {
     if (error instanceof mongo.MongoError) throw error;
-    runtime.log.error({ err: error, message: message._id }, 'A chat message could not be made');
+    runtime.log.error({ err: error, message: message._id }, 'A message could not be made');
     return undefined;
   });
 }
@@ -77,7 +78,7 @@ function markFor(call: Call, shown: string): Progress {
 }
 
 async function perform(
-  transport: Transport,
+  transport: Carrier,
   call: Call,
   card: Card,
   message: OutboxMessage,
@@ -85,7 +86,7 @@ async function perform(
   const key = digestOf([message._id, message.posts?.length ?? 0]);
   if ('post' in call) return transport.post(call.post, card, key);
   if ('find' in call) return transport.find?.(call.find, key, (message.markedAt ?? 0) - SKEW_MS);
-  await transport.update(call.update, card);
+  await transport.update?.(call.update, card);
   return undefined;
 }
 
@@ -96,8 +97,4 @@ function arrival({ posts = [] }: OutboxMessage, posted: Posted | undefined): Pro
 
 function asTransportError(cause: unknown): TransportError {
   return cause instanceof TransportError ? cause : new TransportError('unavailable', { cause });
-}
-
-function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 }

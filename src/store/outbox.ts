@@ -1,13 +1,16 @@
 import type { mongo } from 'mongoose';
-import type { Channel, ChatService } from '../core/address.ts';
+import type { Channel } from '../core/address.ts';
 import { batched } from './batch.ts';
 import type { Database } from './database.ts';
+import type { Outlet } from './publishers.ts';
 
 /** What a message is about. Its words are made when it is sent, from the run's journal. */
 export type Subject =
   | { kind: 'card' | 'end' }
   | { kind: 'wait' | 'escalation' | 'reminder' | 'change'; seq: number; index: number }
-  | { kind: 'undelivered'; channel: string };
+  | { kind: 'undelivered'; channel: string }
+  /** `missed`: the channel that it was meant for. */
+  | { kind: 'announcement'; missed?: string };
 
 export type Addressee =
   | { kind: 'channel'; channel: string }
@@ -16,8 +19,9 @@ export type Addressee =
 
 export interface NewMessage {
   _id: string;
-  service: ChatService;
+  service: Outlet;
   project: string;
+  /** Or the announcement. */
   run: string;
   /** The run whose card shows that one. */
   thread: string;
@@ -25,6 +29,8 @@ export interface NewMessage {
   to: Addressee;
   /** It needs a person. */
   urgent: boolean;
+  /** The copies, this one among them, that look for one channel's name on several services. */
+  tries?: string[];
 }
 
 /** How far a message has got. Only the publisher changes this. */
@@ -39,6 +45,8 @@ export interface Progress {
   losses?: number;
   /** The starter, who gets the card because its channel can't be reached. */
   divertedTo?: string;
+  /** Its channel is not on this service, or is closed to the bot. */
+  unreachable?: boolean;
   /** Every message that it has been, as `postKey`s: a deleted card's thread lives on. */
   posts?: string[];
   /** Set once it has nothing more to say. */
@@ -49,6 +57,8 @@ export interface OutboxMessage extends NewMessage, Progress {
   order: number;
   /** Since when it has been behind its run. Absent while it is up to date. */
   owedAt?: number;
+  /** If it is still owed then, nobody publishes to its service any more, and it is removed. */
+  lapsesAt?: Date;
   /** Rises with every piece of news, so that news that comes during a call is not lost. */
   version: number;
   /** Rises with every change of its progress, so that a stale publisher's change is refused. */
@@ -62,12 +72,14 @@ export interface Debt {
   notices: NewMessage[];
   /** The run whose open requests and failures have news. */
   waitsOf?: string;
+  /** The announcement that has new words. */
+  copiesOf?: string;
 }
 
 export interface Outbox {
   /** Idempotent. The debts of concurrent runs share one write. */
   owe(debt: Debt): Promise<void>;
-  owed(service: ChatService): Promise<OutboxMessage[]>;
+  owed(service: Outlet): Promise<OutboxMessage[]>;
   /** Nobody knows what this message shows, so it is sent again. */
   doubt(id: string): Promise<void>;
   byIds(ids: string[]): Promise<OutboxMessage[]>;
@@ -94,7 +106,7 @@ export function postKey(channel: string, id: string): string {
 }
 
 // A card is owed after every step, so these writes bypass mongoose's casting, as the journal's do.
-export function createOutbox({ connection }: Database): Outbox {
+export function createOutbox({ connection }: Database, lapse: () => Date): Outbox {
   const messages = connection.getClient().db(connection.name).collection<OutboxMessage>('outbox');
   const write = batched(async (batch: Write[][]) => {
     await messages.bulkWrite(batch.flat());
@@ -107,9 +119,9 @@ export function createOutbox({ connection }: Database): Outbox {
     return { ...message, order: lastOrder, revision: 0 };
   }
 
-  function writesOf({ card, notices, waitsOf }: Debt): Write[] {
-    const owedAt = Date.now();
-    const news = { $inc: { version: 1 }, $min: { owedAt } };
+  function writesOf({ card, notices, waitsOf, copiesOf }: Debt): Write[] {
+    const owing = { owedAt: Date.now(), lapsesAt: lapse() };
+    const news = { $inc: { version: 1 }, $min: owing };
     const writes: Write[] = [];
     if (card) {
       const { urgent, ...rest } = fresh(card.message);
@@ -121,8 +133,12 @@ export function createOutbox({ connection }: Database): Outbox {
       const filter = { run: waitsOf, 'subject.kind': { $in: kinds }, expiresAt: { $exists: false } };
       writes.push({ updateMany: { filter, update: news } });
     }
+    if (copiesOf) {
+      const isLive = [{ posted: { $exists: true } }, { owedAt: { $exists: true } }];
+      writes.push({ updateMany: { filter: { run: copiesOf, $or: isLive }, update: news } });
+    }
     for (const notice of notices) {
-      const update = { $setOnInsert: { ...fresh(notice), owedAt, version: 0 } };
+      const update = { $setOnInsert: { ...fresh(notice), ...owing, version: 0 } };
       writes.push({ updateOne: { filter: { _id: notice._id }, update, upsert: true } });
     }
     return writes;
@@ -136,7 +152,7 @@ export function createOutbox({ connection }: Database): Outbox {
     async doubt(_id) {
       const update = {
         $inc: { revision: 1 },
-        $min: { owedAt: Date.now() },
+        $min: { owedAt: Date.now(), lapsesAt: lapse() },
         $unset: { shown: true },
       } as const;
       await messages.updateOne({ _id }, update);
@@ -155,9 +171,10 @@ export function createOutbox({ connection }: Database): Outbox {
       const debt = {
         sent: {
           owedAt: { $cond: [hasNews, Date.now(), '$$REMOVE'] },
+          lapsesAt: { $cond: [hasNews, lapse(), '$$REMOVE'] },
           urgent: urgent ? false : '$urgent',
         },
-        owed: { owedAt: { $ifNull: ['$owedAt', Date.now()] } },
+        owed: { owedAt: { $ifNull: ['$owedAt', Date.now()] }, lapsesAt: { $ifNull: ['$lapsesAt', lapse()] } },
       };
       const $set = { ...Object.fromEntries(members), ...(state && debt[state]), revision: revision + 1 };
       const stored = await messages.findOneAndUpdate({ _id, revision }, [{ $set }], {

@@ -1,6 +1,9 @@
 import type { ChatService } from '../core/address.ts';
 import type { Database } from './database.ts';
 
+/** Where messages go out. Each has one publisher. */
+export type Outlet = ChatService | 'mail';
+
 /** A call that counts against these rate rules, or with `holdsUntil`, the service's demand for a pause. */
 export interface ChatCall {
   keys: string[];
@@ -10,19 +13,19 @@ export interface ChatCall {
   holdsUntil?: number;
 }
 
-/** Who publishes to each chat service, and how much of its rate budget is spent. */
+/** Who publishes to each outlet, and how much of its rate budget is spent. */
 export interface Publishers {
   /** Takes or renews the lease, on the database's clock. */
-  claim(service: ChatService, holder: string, milliseconds: number): Promise<boolean>;
-  release(service: ChatService, holder: string): Promise<void>;
+  claim(service: Outlet, holder: string, milliseconds: number): Promise<boolean>;
+  release(service: Outlet, holder: string): Promise<void>;
   /** The services that some process has published to lately. */
-  services(): Promise<ChatService[]>;
-  record(service: ChatService, call: ChatCall, matterUntil: number): Promise<void>;
-  recentCalls(service: ChatService): Promise<ChatCall[]>;
+  services(): Promise<Outlet[]>;
+  record(service: Outlet, call: ChatCall, matterUntil: number): Promise<void>;
+  recentCalls(service: Outlet): Promise<ChatCall[]>;
 }
 
 interface LeaseDocument {
-  _id: ChatService;
+  _id: Outlet;
   holder?: string;
   until?: Date;
 }
@@ -32,7 +35,7 @@ const FORGOTTEN_AFTER_MS = 86_400_000;
 export function createPublishers({ connection }: Database): Publishers {
   const db = connection.getClient().db(connection.name);
   const leases = db.collection<LeaseDocument>('publishers');
-  const calls = db.collection<ChatCall & { service: ChatService; expiresAt: Date }>('chat_calls');
+  const calls = db.collection<ChatCall & { service: Outlet; expiresAt: Date }>('chat_calls');
   return {
     async claim(_id, holder, milliseconds) {
       const isFree = { $or: [{ $eq: ['$holder', holder] }, { $lte: ['$until', '$$NOW'] }] };

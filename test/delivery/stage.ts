@@ -9,6 +9,7 @@ import type { Transport } from '../../src/delivery/transport.ts';
 import type { Outcome } from '../../src/engine/task.ts';
 import { createRunner } from '../../src/runner/index.ts';
 import { createAgenda } from '../../src/store/agenda.ts';
+import { createInboxStore } from '../../src/store/inbox.ts';
 import { createRunStore } from '../../src/store/run-store.ts';
 import { msg } from '../../src/text/message.ts';
 import { createFakeTransport } from '../fakes/transport.ts';
@@ -20,7 +21,7 @@ export const PATIENTLY = { timeout: 15_000, interval: 10 };
 const MEMBERS = [
   { email: ANN, role: 'editor' },
   { email: BO, role: 'editor' },
-  { email: CHIE, role: 'admin', locale: 'ja' },
+  { email: CHIE, role: 'admin' },
 ] as const;
 
 const directory: Directory = {
@@ -45,6 +46,8 @@ export async function createStage(rates?: Transport['rates']) {
   const store = createRunStore(database, async ({ main }) => pinned[Number(main)], log);
   const [slack, teams] = [createFakeTransport('slack', rates), createFakeTransport('teams')];
   const deliveries = [];
+  const inbox = createInboxStore(database);
+  await inbox.preferences.change(CHIE, { locale: 'ja' });
 
   function newDelivery(timing: Partial<DeliveryTiming> = {}) {
     const quick = { poll: 25, cardInterval: 0, backoff: 4, grace: 5000, ...timing };
@@ -71,7 +74,8 @@ export async function createStage(rates?: Transport['rates']) {
   const outbox = database.connection.collection('outbox');
 
   const stage = {
-    ...{ database, slack, teams, delivery, newDelivery, outbox, runner, updates },
+    ...{ database, slack, teams, delivery, newDelivery, outbox, inbox, runner, updates },
+    inboxOf: (person: string) => inbox.list({ person, projects: ['default'], now: clock() }, { limit: 100 }),
     /** How far the runner's clock is ahead of real time. */
     ahead: 0,
     publish: () => delivery.start([slack.transport, teams.transport]),

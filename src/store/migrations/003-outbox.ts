@@ -8,6 +8,7 @@ export async function createOutboxIndexes(db: mongo.Db): Promise<void> {
       { key: { service: 1, owedAt: 1 }, partialFilterExpression: { owedAt: { $exists: true } } },
       { key: { run: 1 } },
       { key: { posts: 1 }, sparse: true },
+      { key: { lapsesAt: 1 }, expireAfterSeconds: 0, sparse: true },
       expiry,
     ]);
   await db.collection('publishers').createIndexes([expiry]);
