@@ -1,36 +1,35 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
-import { print, say } from './commands/output.ts';
+import { CommanderError } from 'commander';
+import { EXIT, Failure } from './commands/exit.ts';
+import { printAside, printJson, say } from './commands/output.ts';
+import { createProgram } from './commands/program.ts';
 import { Refusal } from './core/refusal.ts';
+import { readEnvironment } from './settings.ts';
 import { msg } from './text/message.ts';
 
-// Each command loads what it needs, so that none pays for the server's modules.
-const program = new Command('runbook').description(say(msg('cli.program')));
-
-program
-  .command('serve')
-  .description(say(msg('cli.serve')))
-  .action(async () => (await import('./commands/serve.ts')).serve());
-
-for (const [name, issue] of [
-  ['login', 'signInLink'],
-  ['token', 'token'],
-] as const) {
-  program
-    .command(name)
-    .description(say(msg(`cli.${name}`)))
-    .argument('<email>', say(msg('cli.email')))
-    .option('--project <name>', say(msg('cli.project')), 'default')
-    .action(async (email: string, { project }: { project: string }) => {
-      const { asOperator } = await import('./commands/operator.ts');
-      print(await asOperator((operator) => operator[issue](email, project)));
-    });
-}
+// A reader such as `head` may leave early. That must not stop an `apply` halfway.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
 
 try {
-  await program.parseAsync();
+  readEnvironment(process.cwd());
+  await createProgram().parseAsync();
 } catch (error) {
-  if (!(error instanceof Refusal)) throw error;
-  process.stderr.write(`${say(error.reason)}\n`);
-  process.exitCode = 1;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  else report(failureOf(error));
+}
+
+function failureOf(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof Refusal) return new Failure(EXIT.failed, error.reason);
+  const { code, path } = error as NodeJS.ErrnoException;
+  if (code && path) return new Failure(EXIT.failed, msg('cli.cannotUse', { path, code }));
+  throw error;
+}
+
+function report({ exitCode, reason, details }: Failure): void {
+  printAside([say(reason), ...details].join('\n  '));
+  if (process.argv.includes('--json')) printJson({ ok: false, error: say(reason), details });
+  process.exitCode = exitCode;
 }

@@ -1,10 +1,10 @@
 import { LINK_SECONDS } from '../services/sign-ins.ts';
-import { readEnvironment, readSettings } from '../settings.ts';
+import { readSettings } from '../settings.ts';
 import { msg } from '../text/message.ts';
 import { print, say } from './output.ts';
 
 export async function serve(): Promise<void> {
-  const settings = readSettings(readEnvironment(process.cwd()));
+  const settings = readSettings(process.env);
   // The listeners stay: npm passes on the Ctrl-C that the terminal has sent too, and that must not cut the stop short.
   const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   const { startApp } = await import('../app.ts');

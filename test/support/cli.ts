@@ -1,10 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm, symlink } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
+
+export type Cli = Awaited<ReturnType<typeof buildCli>>;
 
 /** Builds the program in a folder of its own, so that tests neither share `dist` nor read a developer's `.env`. */
 export async function buildCli() {
@@ -16,9 +18,9 @@ export async function buildCli() {
     ([name]) => !/^(RUNBOOK_|SLACK_|TEAMS_|SMTP_|MONGODB_URI$|HOST$|PORT$)/.test(name),
   );
 
-  function start(args: string[], env: Record<string, string> = {}) {
-    const child = spawn(process.execPath, ['dist/cli.js', ...args], {
-      cwd: home,
+  function start(args: string[], env: Record<string, string> = {}, cwd = home) {
+    const child = spawn(process.execPath, [join(home, 'dist/cli.js'), ...args], {
+      cwd,
       env: { ...Object.fromEntries(inherited), ...env },
     });
     const output = { stdout: '', stderr: '' };
@@ -38,7 +40,22 @@ export async function buildCli() {
 
   return {
     start,
-    run: (args: string[], env?: Record<string, string>) => start(args, env).ended,
+    run: (...command: Parameters<typeof start>) => start(...command).ended,
+    /** Adds `--json`, and gives what it printed, with the exit code. */
+    async json(args: string[], env?: Record<string, string>, cwd?: string) {
+      const { code, stdout } = await start([...args, '--json'], env, cwd).ended;
+      return { code, ...JSON.parse(stdout) };
+    },
+    /** A new folder with these files. Anything but text and bytes is written as JSON. */
+    async folder(files: Record<string, unknown> = {}) {
+      const folder = await mkdtemp(join(home, 'folder-'));
+      for (const [name, content] of Object.entries(files)) {
+        await mkdir(dirname(join(folder, name)), { recursive: true });
+        const isRaw = typeof content === 'string' || content instanceof Uint8Array;
+        await writeFile(join(folder, name), isRaw ? content : JSON.stringify(content));
+      }
+      return folder;
+    },
     remove: () => rm(home, { recursive: true, force: true }),
   };
 }

@@ -1,0 +1,87 @@
+import type { JsonObject } from '../../core/json.ts';
+import type { RunMode } from '../../engine/header.ts';
+import type { RunStatus } from '../../engine/run-state.ts';
+import type { StepStatus } from '../../engine/step-state.ts';
+import { msg } from '../../text/message.ts';
+import { shorten } from '../../text/shorten.ts';
+import { say } from '../output.ts';
+
+interface StepJson {
+  name: string;
+  type: string;
+  status: StepStatus;
+  attempt: number;
+  output: JsonObject | null;
+  error: string | null;
+  ended_at: string | null;
+  message?: string;
+  may_have_taken_effect: boolean;
+  would_have_sent?: object;
+  steps?: StepJson[];
+}
+
+/** As much of the API's run as is needed to follow it. */
+export interface RunJson {
+  id: string;
+  number: number;
+  runbook: string;
+  mode: RunMode;
+  status: RunStatus;
+  url: string;
+  error: string | null;
+  waiting: { run: string; status: RunStatus; step: string; attempt: number } | null;
+  steps: StepJson[];
+  finally: StepJson[];
+  failed_cleanup: string[];
+  children: { run?: RunJson }[];
+}
+
+const MARKS: Partial<Record<StepStatus, string>> = {
+  completed: '✓',
+  failed: '✗',
+  skipped: '-',
+  cancelled: '-',
+};
+const LONGEST_DETAIL = 2000;
+
+/** All that there is to tell of a run so far, each under a key that stays the same from one look to the next. */
+export function progressOf(run: RunJson): [key: string, text: string][] {
+  const ended = [...run.steps, ...run.finally]
+    // A loop that is paused at an inner step reads as failed, but has not ended.
+    .filter(({ status, ended_at, steps }) => MARKS[status] && !(status === 'failed' && steps && !ended_at))
+    .map((step): [string, string] => [`${step.name}/${step.attempt}/${step.status}`, endedLine(step)]);
+  if (run.status === 'queued') return [['queued', say(msg('cli.queued'))]];
+  if (!run.waiting) return ended;
+  const { status, step, attempt, run: id } = run.waiting;
+  const held = stepsOf(run, id).find(({ name }) => name === step);
+  const headline = `… ${step}: ${say(msg(`views.status_${status}`))} · ${run.url}`;
+  const isTold = held !== undefined && run.steps.includes(held);
+  const detail = status === 'paused' ? !isTold && held?.error : held?.message;
+  return [...ended, [`${id}/${step}/${attempt}/${status}`, withDetails(headline, detail)]];
+}
+
+function endedLine(step: StepJson): string {
+  const { name, type, status, error, output } = step;
+  return withDetails(
+    `${MARKS[status]} ${name}${status === 'skipped' || status === 'cancelled' ? `: ${say(msg(`timeline.event_${status}`))}` : ''}`,
+    step.would_have_sent && say(msg('timeline.event_rehearsed')),
+    type === 'notify' && typeof output?.message === 'string' && output.message,
+    error,
+    step.may_have_taken_effect && say(msg('timeline.may_have_taken_effect')),
+  );
+}
+
+/** Behind a bar, a step's text can't pass for a line of ours or for a command to the CI service. */
+function withDetails(headline: string, ...details: (string | false | null | undefined)[]): string {
+  const lines = details.flatMap((detail) =>
+    detail ? shorten(detail, LONGEST_DETAIL).trimEnd().split('\n') : [],
+  );
+  return [headline, ...lines.map((line) => `  | ${line}`)].join('\n');
+}
+
+/** The steps, inner ones too, of the run or the awaited child that has this id. */
+function stepsOf(run: RunJson, id: string): StepJson[] {
+  const withInner = (step: StepJson): StepJson[] => [step, ...(step.steps ?? []).flatMap(withInner)];
+  if (run.id === id) return run.steps.flatMap(withInner);
+  return run.children.flatMap((child) => (child.run ? stepsOf(child.run, id) : []));
+}

@@ -1,0 +1,152 @@
+import { readdir, readFile, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { ok } from '../support/api-client.ts';
+import { ADMIN, type Bot, startBot } from '../support/bot.ts';
+import { buildCli, type Cli } from '../support/cli.ts';
+
+let cli: Cli;
+let bot: Bot;
+let env: Record<string, string>;
+const envOf = async (email: string) => ({
+  RUNBOOK_URL: bot.url,
+  RUNBOOK_TOKEN: await bot.app.services.operator.token(email, 'default'),
+});
+beforeAll(async () => {
+  cli = await buildCli();
+});
+beforeEach(async () => {
+  bot = await startBot();
+  env = await envOf(ADMIN);
+});
+afterEach(() => bot.stop());
+afterAll(() => cli.remove());
+
+const steps = [{ name: 'note', type: 'notify', message: 'Hi' }];
+const NOTE = `steps: ${JSON.stringify(steps)}\n`;
+const calling = (runbook: string, inputs = {}) => [{ name: 'go', type: 'call', runbook, inputs }];
+const edits = async () =>
+  (await ok(bot.admin.get('audit'))).items.filter(({ action }: any) => /^(runbook|trigger)\./.test(action));
+const statuses = async () =>
+  Object.fromEntries(
+    (await ok(bot.admin.get('runbooks'))).items.map((each: any) => [each.slug, each.status]),
+  );
+
+test('saves callees first, activates what is new, revives nothing, and changes nothing the second time', async () => {
+  await bot.addRunbook({ name: 'Other', steps });
+  await bot.addRunbook(`name: Halted\n${NOTE}`);
+  await ok(bot.admin.put('runbooks/halted/status', { status: 'disabled' }));
+  await ok(bot.admin.put('runbooks/sketch', { name: 'Sketch', steps }));
+  const folder = await cli.folder({
+    'a.yaml': `name: A\nsteps: ${JSON.stringify(calling('z'))}\n---\n# The callee.\nname: Z\n${NOTE}`,
+    'halted.yaml': `name: Halted\ndescription: Mended\n${NOTE}`,
+    'empty.yaml': 'name: Empty\n',
+    'sketch.json': { name: 'Sketch', steps },
+  });
+  const before = await edits();
+  const dry = await cli.run(['apply', folder, '--dry-run'], env);
+  expect(dry.stdout).toMatch(
+    /Create the runbook z[\s\S]*Create the runbook a[\s\S]*\n\+description: Mended\n/,
+  );
+  expect(dry.stdout).toMatch(/halted was disabled[\s\S]*sketch stays a draft/);
+  expect(await edits()).toEqual(before);
+
+  expect(await cli.json(['apply', folder, '--activate'], env)).toMatchObject({
+    code: 0,
+    unmanaged: ['other'],
+  });
+  expect(await statuses()).toEqual({
+    ...{ a: 'active', z: 'active', other: 'active', sketch: 'active' },
+    ...{ halted: 'disabled', empty: 'draft' },
+  });
+  expect((await ok(bot.admin.get('runbooks/z'))).source).toBe(`---\n# The callee.\nname: Z\n${NOTE}`);
+  const after = await edits();
+  expect((await cli.run(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 5.');
+  expect(await edits()).toEqual(after);
+});
+
+test('changes nothing when a file names a connection that the server lacks', async () => {
+  const folder = await cli.folder({
+    'a.json': { name: 'A', steps },
+    'b.json': { name: 'B', steps: [{ name: 'get', type: 'http', connection: 'gone', url: '/' }] },
+  });
+  expect(await cli.json(['apply', folder], env)).toMatchObject({
+    code: 1,
+    changes: [],
+    problems: [{ path: 'steps[0].connection' }],
+  });
+  expect(await edits()).toEqual([]);
+});
+
+test('changes nothing when an editor lacks a right, or a change would break a caller on the server', async () => {
+  await ok(bot.admin.put('connections/prod', { type: 'aws', region: 'eu-west-1', mode: 'approved' }));
+  const command = {
+    name: 'up',
+    type: 'command',
+    connection: 'prod',
+    instance: 'i-0123456789abcdef0',
+    run: 'id',
+  };
+  await bot.addRunbook({ name: 'Mighty', steps: [command] });
+  await bot.addRunbook({ name: 'Locked', steps });
+  await ok(bot.admin.put('runbooks/locked/protected', { protected: true }));
+  await bot.addRunbook({ name: 'Callee', steps });
+  await bot.addRunbook({ name: 'Caller', steps: calling('callee') });
+  await bot.member('editor');
+  const before = await edits();
+  const folder = await cli.folder({
+    'a.json': { name: 'Fine', steps },
+    'b.json': { name: 'Direct', steps: [command] },
+    'c.json': { name: 'Indirect', steps: calling('mighty') },
+    'd.json': { name: 'Locked', description: 'Mine', steps },
+    'e.json': { name: 'Callee', inputs: { host: { type: 'string' } }, steps },
+  });
+  const { code, problems } = await cli.json(['apply', folder], await envOf('editor@example.com'));
+  expect([code, problems.map(({ message }: any) => message)]).toEqual([
+    1,
+    ['Only an admin may write', 'may activate', 'is protected', 'breaks the runbook "caller"'].map((words) =>
+      expect.stringContaining(words),
+    ),
+  ]);
+  expect(await edits()).toEqual(before);
+});
+
+test('a callee drops an input after its caller has', async () => {
+  await bot.addRunbook({ name: 'Callee', inputs: { host: { type: 'string', default: '' } }, steps });
+  await bot.addRunbook({ name: 'Caller', steps: calling('callee', { host: 'a' }) });
+  const folder = await cli.folder({
+    'callee.json': { name: 'Callee', steps },
+    'caller.json': { name: 'Caller', steps: calling('callee') },
+  });
+  expect(await cli.json(['apply', folder], env)).toMatchObject({
+    code: 0,
+    changes: [{ name: 'caller' }, { name: 'callee' }],
+  });
+});
+
+test('an export keeps what was written and what was there, stays in its folder, and applies as no change', async () => {
+  const written = `# Why.\nname: 再起動 # inline\n${NOTE}`;
+  await bot.addRunbook(written);
+  await bot.addRunbook({ name: 'Package', steps });
+  await ok(bot.admin.put('runbooks/package/status', { status: 'disabled' }));
+  await ok(bot.admin.put('runbooks/007', `\uFEFF# Draft.\r\nname: Agent\r\n${NOTE}`));
+  await ok(bot.admin.put('runbooks/as-json', { name: 'Another name' }));
+  await bot.addRunbook(`name: Shared\ndescription: Newer\n${NOTE}`);
+  const outside = await cli.folder({ 'precious.yaml': 'kind: Pod\n' });
+  const folder = await cli.folder({ 'both.yml': `name: Shared\n---\n# Kept.\nname: Package\n${NOTE}` });
+  await symlink(join(outside, 'precious.yaml'), join(folder, '007.yaml'));
+  await ok(bot.admin.put('runbooks/package', `---\n# Kept.\nname: Package\n${NOTE}`));
+  await ok(bot.admin.put('runbooks/tsconfig', { name: 'tsconfig' }));
+
+  expect(await cli.run(['export', folder], env)).toMatchObject({ code: 0, stderr: '' });
+  const read = (name: string) => readFile(join(folder, name), 'utf8');
+  expect(await readdir(folder)).toHaveLength(6);
+  expect(await read('再起動.yaml')).toBe(written);
+  expect(await read('007-2.yaml')).toBe(`# Draft.\nslug: "007"\nname: Agent\n${NOTE}`);
+  expect(await read('both.yml')).toMatch(/Newer\n.*\n---\n# Kept/);
+  expect(await read('007.yaml')).toBe('kind: Pod\n');
+
+  const before = await edits();
+  expect((await cli.run(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 6.');
+  expect(await edits()).toEqual(before);
+});
