@@ -4,8 +4,6 @@ import type { Runtime } from './runtime.ts';
 
 const DAY = 86_400_000;
 const HOUR = 3_600_000;
-/** An interval would begin anew with each start, and never come round for processes that live less long. */
-const HOURLY = '17 * * * *';
 const DRIVEN_AT_ONCE = 100;
 
 /** Gives a function that waits for the jobs under way, which stopping Agenda does not. */
@@ -26,12 +24,12 @@ export function defineJobs(runtime: Runtime): () => Promise<unknown> {
 }
 
 export async function scheduleRecurringJobs({ agenda, timing }: Runtime): Promise<void> {
-  const every = (interval: number | string, name: string): Promise<unknown> =>
+  const every = (interval: number, name: string): Promise<unknown> =>
     agenda.every(interval, name).catch((error: unknown) => {
       // Another process that is starting has just made it.
       if (!isDuplicate(error)) throw error;
     });
-  await Promise.all([every(timing.sweep, 'sweep'), every(HOURLY, 'retention')]);
+  await Promise.all([every(timing.sweep, 'sweep'), every(HOUR, 'retention')]);
 }
 
 /** Such a job is never edited or cancelled. Deadlines live in the journal, so a stale one finds nothing to do. */
