@@ -7,7 +7,7 @@ estimated_minutes: 1
 knowledge: |
   Run it as it is, and approve when it asks. Then try these:
 
-  - `run hello disk_percent=40` takes the other branch, and asks nobody.
+  - `run hello disk_percent=40` finds nothing to do, and asks nobody.
   - Reject the approval. The run pauses, and you can ask again or cancel.
   - Restart the server while it waits. The run carries on.
 
@@ -24,8 +24,7 @@ steps:
   - name: decide
     type: branch
     cases:
-      - { when: ctx.excess > 0, goto: confirm }
-    default: report
+      - { when: ctx.excess <= 0, goto: end }
 
   - name: confirm
     type: approval
@@ -39,9 +38,7 @@ steps:
   - name: report
     type: notify
     send_in_test: true
-    message: >-
-      {% if ctx.excess > 0 %}Cleared {{ ctx.excess }}% of the disk of {{ inputs.host }}.
-      {%- else %}{{ inputs.host }} has room enough, so there was nothing to do.{% endif %}
+    message: Cleared {{ ctx.excess }}% of the disk of {{ inputs.host }}.
 
 tests:
   - name: clears a full disk once that is approved
