@@ -9,11 +9,12 @@ import { notice, replacing } from './replies/notice.ts';
 import { listRunbooks, picker, showRunbook } from './replies/runbooks.ts';
 import { history, offerRuns, runStatus, unfinishedRuns } from './replies/runs.ts';
 import { changeInputs, reviewForm, startDraft, startInWords } from './replies/start.ts';
+import { timeline } from './replies/timeline.ts';
 import { runMeant, runWithId, type Visit } from './visit.ts';
 import type { Command } from './words/parse.ts';
 import { mistake } from './words/typed.ts';
 
-type AboutRun = Command & { word: 'act' | 'answer' | 'status' | 'logs' };
+type AboutRun = Command & { word: 'act' | 'answer' | 'status' | 'logs' | 'timeline' };
 
 export function answerCommand(visit: Visit, command: Command): Promise<Reply> {
   switch (command.word) {
@@ -47,6 +48,8 @@ async function answerAboutRun(visit: Visit, command: AboutRun): Promise<Reply> {
       return target ? runStatus(visit, target) : unfinishedRuns(visit);
     case 'logs':
       return target ? logs(visit, target, command.step) : offerRuns(visit, 'logs');
+    case 'timeline':
+      return timeline(visit, target);
     case 'answer':
       return target ? answerInWords(visit, target, command.assignments) : offerRuns(visit, 'answer');
     case 'act':

@@ -17,6 +17,7 @@ const WORDS: [usage: string, right: Right, meaning: MessageKey][] = [
   ['cancel [<run>] [comment]', 'stop', 'chat.help_cancel'],
   ['status [<run>]', 'see', 'chat.help_status'],
   ['logs <run> [step]', 'see', 'chat.help_logs'],
+  ['timeline [<run>]', 'see', 'timeline.help'],
   ['history <runbook>', 'see', 'chat.help_history'],
   ['list [words or #tag]', 'see', 'chat.help_list'],
   ['show <runbook>', 'see', 'chat.help_show'],

@@ -25,6 +25,7 @@ export type Command =
   | { word: 'act'; action: Exclude<ActionName, 'answer'>; run?: RunNumber; comment?: string }
   | { word: 'answer'; run?: RunNumber; assignments: Assignment[] }
   | { word: 'status' | 'logs'; run?: RunNumber; step?: string }
+  | { word: 'timeline'; run?: RunNumber }
   | { word: 'show' | 'history'; runbook: string }
   | { word: 'list'; query: string }
   | { word: 'login' | 'whoami' | 'help' }
@@ -42,8 +43,9 @@ const READERS = new Map<string, Reader>([
   ['skip-item', readAct('skip_item')],
   ['cancel', readAct('cancel')],
   ['answer', readAnswer],
-  ['status', readStatus],
+  ['status', (rest) => ({ word: 'status', run: readOnlyRun(rest) })],
   ['logs', readLogs],
+  ['timeline', (rest) => ({ word: 'timeline', run: readOnlyRun(rest) })],
   ['history', (rest) => ({ word: 'history', runbook: readRunbook(rest, 'history') })],
   ['show', (rest) => ({ word: 'show', runbook: readRunbook(rest, 'show') })],
   ['list', (rest) => ({ word: 'list', query: unquoted(rest) })],
@@ -110,10 +112,10 @@ function readAnswer(text: string, isInThread: boolean): Command {
   return { word: 'answer', run, assignments };
 }
 
-function readStatus(text: string): Command {
+function readOnlyRun(text: string): RunNumber | undefined {
   const [run, rest] = readRunNumber(text, false);
   if (!run && rest !== '') throw notARun(rest);
-  return { word: 'status', run };
+  return run;
 }
 
 function readLogs(text: string): Command {
