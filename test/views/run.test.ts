@@ -74,7 +74,7 @@ describe('the card', () => {
       '✅ a',
       '▶️ b · GET https://example.com/b',
       '▫️ c',
-      'Started by ann@example.com · 00:00',
+      'Started by ann@example.com · 00:00 · Web page',
     ]);
     expect(pressOf(run.card(), 'Cancel run')).toEqual({
       do: 'act',

@@ -8,12 +8,13 @@ import type { RunRow } from '../../services/runs/index.ts';
 import { msg } from '../../text/message.ts';
 import type { Block, Button } from '../../views/card.ts';
 import type { ViewContext } from '../../views/context.ts';
-import { decodePress, encodePress } from '../../views/press.ts';
+import { decodePress, encodePress, type Press } from '../../views/press.ts';
 import { cancelButton, logsButton, waitButtons } from '../../views/run/buttons.ts';
 import { progressOf, runCard } from '../../views/run/card.ts';
 import { STATUS_LOOKS } from '../../views/run/identity.ts';
+import { calledInTest } from '../../views/run/rehearsal.ts';
 import { whoDecides } from '../../views/run/request.ts';
-import { errorText } from '../../views/run/warnings.ts';
+import { failureLine } from '../../views/run/warnings.ts';
 import {
   bold,
   code,
@@ -26,6 +27,7 @@ import {
   say,
 } from '../../views/run/words.ts';
 import type { Reply } from '../contract.ts';
+import { keep } from '../notes.ts';
 import { qualified, type Target, type Visit } from '../visit.ts';
 import { cardReply, notice, titled } from './notice.ts';
 import { withRunbook } from './runbooks.ts';
@@ -47,8 +49,9 @@ const FITTING: Record<ActionName | 'logs', readonly RunStatus[]> = {
 };
 
 export async function runStatus(visit: Visit, { caller, run }: Target): Promise<Reply> {
-  const family = await visit.services.runs.get(caller, run);
-  const card = runCard(family, visit.view);
+  const { runs } = visit.services;
+  const family = await runs.get(caller, run);
+  const card = runCard(family, visit.view, await calledInTest(family, (id) => runs.get(caller, id)));
   const blocks = card.blocks.map((block) =>
     block.type === 'buttons' ? privateButtons(block.buttons) : block,
   );
@@ -69,7 +72,7 @@ export async function unfinishedRuns(visit: Visit): Promise<Reply> {
 }
 
 /** Even when only one run fits, it may not be the one that they mean. */
-export async function offerRuns(visit: Visit, word: keyof typeof FITTING): Promise<Reply> {
+export async function offerRuns(visit: Visit, word: keyof typeof FITTING, comment?: string): Promise<Reply> {
   const { services, caller, view } = visit;
   const statuses = FITTING[word];
   const { items, next } = await services.runs.list(caller, { statuses, limit: MOST_OFFERED });
@@ -84,8 +87,13 @@ export async function offerRuns(visit: Visit, word: keyof typeof FITTING): Promi
       : word === 'cancel'
         ? [cancelButton(family, view)]
         : choicesOf(view, family);
+  const note = comment && (await keep(visit, 'comment', comment));
   return titled(say(view, 'chat.whichRun'), [
-    ...families.flatMap((family) => entryOf(visit, family, buttonsOf(family))),
+    paragraph(comment && say(view, 'chat.withComment', { comment: oneLine(comment, 500) })),
+    ...families.flatMap((family) => {
+      const buttons = buttonsOf(family);
+      return entryOf(visit, family, note ? carrying(note, word, buttons) : buttons);
+    }),
     footnote(
       next !== undefined && say(view, 'chat.onlyNewest', { limit: MOST_OFFERED }),
       say(view, 'chat.orTypeNumber', { word: typed }),
@@ -137,7 +145,7 @@ export function needOf(family: RunFamily, view: ViewContext): Line[] {
     ];
   }
   const key = state.cause === 'unknown' ? 'views.may_have_taken_effect' : 'views.pausedAt';
-  return [phrase(view, key, { step: code(wait.step) }), [errorText(state.error, view, 200)]];
+  return [phrase(view, key, { step: code(wait.step) }), failureLine(state, view, 200)];
 }
 
 /** What can be done about the step at which a run waits. */
@@ -180,9 +188,23 @@ function detailsButton(view: ViewContext, { run }: RunFamily): Button {
   return { label: say(view, 'chat.details'), press: encodePress({ do: 'status', run: run.header.id }) };
 }
 
+/** A comment was written for one act, so the buttons of the others go. */
+function carrying(note: string, word: string, buttons: Button[]): Button[] {
+  return buttons.flatMap((button) => {
+    const press = pressOf(button);
+    if (press?.do === 'status') return [button];
+    const isMeant = press?.do === 'act' && press.action === word;
+    return isMeant ? [{ ...button, press: encodePress({ ...press, note }) }] : [];
+  });
+}
+
+function pressOf(button: Button): Press | undefined {
+  return 'press' in button ? decodePress(button.press) : undefined;
+}
+
 function privateButtons(buttons: Button[]): Block {
   const marked = buttons.map((button) => {
-    const press = 'press' in button ? decodePress(button.press) : undefined;
+    const press = pressOf(button);
     return press?.do === 'act' ? { ...button, press: encodePress({ ...press, private: true }) } : button;
   });
   return { type: 'buttons', buttons: marked };

@@ -9,15 +9,18 @@ const BANNERS = { neutral: 'emphasis', good: 'good', attention: 'warning', dange
 /** More would have their labels cut on a phone. */
 const BUTTONS_IN_ROW = 3;
 
-/** A title that opens the card is a banner in the colour of its tone. */
+/** A title or headline that opens the card is a banner in the colour of its tone. */
 export function body(blocks: Block[], tone: Card['tone'], options: AdaptiveOptions): JsonObject[] {
   return blocks.flatMap((block, index) => {
     const [first, ...rest] = elements(block, index, options);
     if (!first) return [];
-    if (index === 0 && block.type === 'title') {
+    if (index === 0 && (block.type === 'title' || (tone !== 'neutral' && isHeadline(block)))) {
       return [{ type: 'Container', style: BANNERS[tone], bleed: true, items: [first] }];
     }
-    const isDivided = blocks[index - 1]?.type === 'divider';
+    const before = blocks[index - 1]?.type;
+    // In a list of runs, buttons would otherwise sit closer to the next run than to their own.
+    const isDivided =
+      before === 'divider' || (before === 'buttons' && block.type === 'text' && !block.subtle);
     return [isDivided ? { ...first, separator: true, spacing: 'Medium' } : first, ...rest];
   });
 }
@@ -55,6 +58,12 @@ export function elements(block: Block, index: number, options: AdaptiveOptions):
 export function spansIn(block: Block): Span[] {
   if (block.type === 'facts') return block.facts.flatMap((fact) => fact.value);
   return block.type === 'text' ? block.spans : [];
+}
+
+function isHeadline(block: Block): boolean {
+  const isBold = (span: Span): boolean =>
+    typeof span === 'object' && 'style' in span && span.style === 'bold';
+  return block.type === 'text' && block.spans.every(isBold);
 }
 
 /** Columns, as a FactSet would render its values as Markdown. */

@@ -5,7 +5,7 @@ import type { AdaptiveOptions } from './options.ts';
 
 const FONTS = { bold: { weight: 'Bolder' }, code: { fontType: 'Monospace' } };
 /** Words and punctuation in which Markdown finds nothing: no list, link or emphasis. */
-const PROSE = /^(?! *\d+[.)])(?:[\p{L}\p{N} ,()、。：（）]|[.:?!](?= |$))*$/u;
+const PROSE = /^(?! *\d+[.)])(?:[\p{L}\p{N} ,()·、。：（）]|[.:?!](?= |$))*$/u;
 
 export interface Mention extends JsonObject {
   type: 'mention';
@@ -14,19 +14,39 @@ export interface Mention extends JsonObject {
 
 /** Literal text as elements: none if it is empty. */
 export function paragraph(spans: Span[], options: AdaptiveOptions, font: JsonObject = {}): JsonObject[] {
-  const tags = spans.map((span) => mentionOf(span, options)?.text);
-  const others = spans.filter((_, index) => !tags[index]);
-  const isPinging = others.length < spans.length;
-  // Only a TextBlock can mention, and it renders Markdown. Unless the rest is harmless, mentions get their own line.
+  if (!spans.some((span) => mentionOf(span, options))) return richText(spans, options, font);
+  return linesOf(spans)
+    .flatMap((line) => mentioning(line, options, font))
+    .map((element, index) => (index > 0 ? { ...element, spacing: 'None' } : element));
+}
+
+/** Only a TextBlock can mention, and it renders Markdown. Unless the rest is harmless, mentions get their own line. */
+function mentioning(line: Span[], options: AdaptiveOptions, font: JsonObject): JsonObject[] {
+  const tags = line.flatMap((span) => mentionOf(span, options)?.text ?? []);
+  if (tags.length === 0) return richText(line, options, font);
   const markdown = (text: string): JsonObject => ({ type: 'TextBlock', text, wrap: true, ...font });
-  if (isPinging && others.every((span) => typeof span === 'string' && PROSE.test(span))) {
-    return [markdown(spans.map((span, index) => tags[index] ?? span).join(''))];
+  const parts = line.map((span) => mentionOf(span, options)?.text ?? harmless(span));
+  if (!parts.includes(undefined)) return [markdown(parts.join(''))];
+  return [...richText(line, options, font), markdown([...new Set(tags)].join(' '))];
+}
+
+function harmless(span: Span): string | undefined {
+  if (typeof span === 'string') return PROSE.test(span) ? span : undefined;
+  return 'time' in span ? timeOf(span) : undefined;
+}
+
+function linesOf(spans: Span[]): Span[][] {
+  const lines: Span[][] = [[]];
+  for (const span of spans) {
+    if (span === '\n') lines.push([]);
+    else lines.at(-1)?.push(span);
   }
+  return lines;
+}
+
+function richText(spans: Span[], options: AdaptiveOptions, font: JsonObject): JsonObject[] {
   const inlines = joinStrings(spans).flatMap((span) => runsOf(span, font, options));
-  return [
-    ...(inlines.length > 0 ? [{ type: 'RichTextBlock', inlines }] : []),
-    ...(isPinging ? [{ ...markdown([...new Set(tags.filter(Boolean))].join(' ')), spacing: 'Small' }] : []),
-  ];
+  return inlines.length > 0 ? [{ type: 'RichTextBlock', inlines }] : [];
 }
 
 /** The entity that makes Teams notify the person, where the span asks for that and Teams knows them. */
@@ -48,9 +68,13 @@ function runsOf(span: Span, font: JsonObject, options: AdaptiveOptions): JsonObj
     const selectAction = { type: 'Action.OpenUrl', url: span.url };
     return literalRuns(span.text, { ...font, color: 'Accent', selectAction }, options);
   }
+  return [{ type: 'TextRun', text: timeOf(span), ...font }];
+}
+
+function timeOf({ time }: { time: number }): string {
   // The functions take no fractions of a second.
-  const moment = new Date(span.time).toISOString().replace(/\.\d+/, '');
-  return [{ type: 'TextRun', text: `{{DATE(${moment}, SHORT)}} {{TIME(${moment})}}`, ...font }];
+  const moment = new Date(time).toISOString().replace(/\.\d+/, '');
+  return `{{DATE(${moment}, SHORT)}} {{TIME(${moment})}}`;
 }
 
 function joinStrings(spans: Span[]): Span[] {

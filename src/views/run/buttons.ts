@@ -21,13 +21,25 @@ const STYLES: Partial<Record<Choice, Button['style']>> = {
 
 /** What somebody can do about the step at which a run waits. */
 export function waitButtons(pinned: PinnedRun, wait: Wait, context: ViewContext): Button[] {
+  const isApproval = placeOf(pinned, wait.step).step.type === 'approval';
   return [...decisionsOf(pinned, wait), ...remediesOf(pinned, wait)].map((choice) => ({
     label: say(context, `views.button_${choice}`),
     style: STYLES[choice],
     press: encodePress(
       pressOf(choice, { run: pinned.run.header.id, step: wait.step, attempt: wait.attempt }),
     ),
+    ...(isApproval && choice === 'skip' && { confirm: skipWarning(context) }),
   }));
+}
+
+/** Beside Approve and Reject, Skip reads as "leave it to someone else", but it lets the run through. */
+function skipWarning(context: ViewContext): Extract<Button, { press: string }>['confirm'] {
+  return {
+    title: say(context, 'views.confirmTitle_skip'),
+    text: say(context, 'views.confirmText_skip'),
+    yes: say(context, 'views.button_skip'),
+    no: say(context, 'views.confirmNo'),
+  };
 }
 
 export function remediesOf(pinned: PinnedRun, wait: Wait): Remedy[] {

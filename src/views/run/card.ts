@@ -9,23 +9,23 @@ import type { ViewContext } from '../context.ts';
 import { fitCard } from '../fit.ts';
 import { cancelButton, logsButton, waitButtons } from './buttons.ts';
 import { STATUS_LOOKS, summaryOf, titleOf } from './identity.ts';
-import { targetOf } from './preview.ts';
+import { type Called, rehearsedLines } from './rehearsal.ts';
 import { approvalsSoFar, whoDecides } from './request.ts';
 import { childName, positionIn, stepLines } from './steps.ts';
-import { endingLines, errorText } from './warnings.ts';
+import { endingLines, failureLine } from './warnings.ts';
 import { bold, code, footnote, joined, type Line, nameOf, oneLine, paragraph, phrase, say } from './words.ts';
 
 const MOST_INPUTS = 8;
-const MOST_REHEARSED = 5;
 
 /** A run at a glance. It doesn't depend on the time, so it changes only when the run does. */
-export function runCard(family: RunFamily, context: ViewContext): Card {
+export function runCard(family: RunFamily, context: ViewContext, called: Called = new Map()): Card {
   const { header } = family.run;
   const waiting = waitingMember(family);
   const { status } = (waiting ?? family).run;
   const { icon, tone } = STATUS_LOOKS[status];
   const statusText = say(context, `views.status_${status}`);
   const headline = [[`${icon} `, bold(statusText)], say(context, `views.mode_${header.mode}`)];
+  const page = { text: say(context, 'views.openPage'), url: context.urlOf(header) };
   return fitCard({
     summary: summaryOf(family, statusText, context),
     tone: family.run.failedCleanup.length > 0 ? 'danger' : tone,
@@ -38,8 +38,8 @@ export function runCard(family: RunFamily, context: ViewContext): Card {
       paragraph(...(waiting ? needLines(waiting, context) : []), ...stateLines(family, context)),
       inputsOf(family, context),
       paragraph(...stepLines(family, context)),
-      footnote(...rehearsedLines(family, context)),
-      footnote(startedBy(family, context)),
+      footnote(...rehearsedLines(family, called, context)),
+      footnote(joined([startedBy(family, context), page])),
       { type: 'buttons', buttons: buttonsOf(family, waiting, context) },
     ],
   });
@@ -86,7 +86,7 @@ function needLines(waiting: PinnedRun, context: ViewContext): Line[] {
   const key = state.cause === 'unknown' ? 'views.may_have_taken_effect' : 'views.pausedAt';
   return [
     phrase(context, key, { step: code(wait.step) }),
-    [errorText(state.error, context, 400)],
+    failureLine(state, context, 400),
     [say(context, 'views.whoRecovers')],
   ];
 }
@@ -95,23 +95,6 @@ function stateLines(family: RunFamily, context: ViewContext): Line[] {
   const { status, header } = family.run;
   if (status !== 'queued' || !header.lock) return endingLines(family, context);
   return [phrase(context, 'views.queuedFor', { key: code(header.lock.key) })];
-}
-
-/** What a test run would have sent, most recent last. */
-function rehearsedLines(pinned: PinnedRun, context: ViewContext): Line[] {
-  const lines = placedSteps(definitionOf(pinned)).flatMap(({ step }) => {
-    const { rehearsed, preview } = stateOf(pinned.run, step);
-    if (!rehearsed || !preview) return [];
-    const detail = preview.detail && code(oneLine(preview.detail, 160));
-    return [joined([step.name, targetOf(preview, context), detail])];
-  });
-  if (lines.length === 0) return [];
-  const count = lines.length - MOST_REHEARSED;
-  return [
-    [bold(say(context, 'views.wouldHaveSent'))],
-    count > 0 ? [say(context, 'views.earlierSteps', { count })] : [],
-    ...lines.slice(-MOST_REHEARSED),
-  ];
 }
 
 function buttonsOf(family: RunFamily, waiting: RunFamily | undefined, context: ViewContext): Button[] {

@@ -9,7 +9,7 @@ import type { ViewContext } from '../context.ts';
 import { remediesOf } from './buttons.ts';
 import { targetOf } from './preview.ts';
 import { attemptOf, roundOf } from './steps.ts';
-import { errorText } from './warnings.ts';
+import { failureLine } from './warnings.ts';
 import { bold, footnote, joined, paragraph, phrase, say } from './words.ts';
 
 const LAST_LINES = 10;
@@ -27,7 +27,7 @@ export function failureBlocks(pinned: PinnedRun, name: string, context: ViewCont
     attemptOf(state, context),
   ];
   return [
-    paragraph(joined(where), errorText(state.error, context)),
+    paragraph(joined(where), failureLine(state, context)),
     { type: 'code', text: lastLines(printedIn(output)) },
   ];
 }

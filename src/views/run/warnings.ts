@@ -1,4 +1,5 @@
 import type { PinnedRun } from '../../engine/plan.ts';
+import type { StepState } from '../../engine/step-state.ts';
 import type { Message } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { translate } from '../../text/translate.ts';
@@ -10,6 +11,16 @@ const MOST_WARNINGS = 5;
 
 export function errorText(error: Message | undefined, { locale }: ViewContext, limit = 1000): string {
   return error ? shorten(translate(error, locale), limit) : '';
+}
+
+/** A step's error, with the reason that was given for a rejection. */
+export function failureLine(
+  { error, cause, lastAct }: StepState,
+  context: ViewContext,
+  limit?: number,
+): Line {
+  const comment = cause === 'rejected' ? lastAct?.comment : undefined;
+  return commented([errorText(error, context, limit)], comment, context);
 }
 
 /** Why a run is ending as it is, and whatever it may have left behind. */
@@ -24,6 +35,9 @@ export function endingLines({ run }: PinnedRun, context: ViewContext): Line[] {
   return [
     cancelled ? commented(cancelled, ending.comment, context) : [],
     ending?.error ? [errorText(ending.error, context, 500)] : [],
+    run.status === 'completed' && run.blemished && failedCleanup.length === 0
+      ? [say(context, 'views.blemished')]
+      : [],
     ...doubts.slice(0, MOST_WARNINGS),
     more > 0 ? [say(context, 'views.andMore', { count: more })] : [],
     failedCleanup.length > 0
