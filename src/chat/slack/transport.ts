@@ -53,7 +53,10 @@ export function createTransport({ web, workspace, people, locale, clock }: Slack
   /** Slack puts a reply to a deleted message in the channel, with no error. */
   async function refuseOrphan({ channel, id }: Posted, thread: string): Promise<void> {
     const parent = await web.conversations.replies({ channel, ts: thread, limit: 1 }).catch(errorCode);
-    if (parent !== 'thread_not_found') return;
+    // A thread outlives its first message if it has replies.
+    const isGone =
+      typeof parent === 'object' ? parent.messages?.[0]?.ts !== thread : parent === 'thread_not_found';
+    if (!isGone) return;
     // If it can't be taken back it stands as posted, so that it is not sent twice.
     const removed = await web.chat.delete({ channel, ts: id }).catch(() => undefined);
     if (removed) throw new TransportError('gone');
