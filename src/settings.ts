@@ -24,6 +24,12 @@ export interface TeamsSettings {
   tenantId: string;
 }
 
+export interface MailSettings {
+  /** It may hold a password. */
+  url: string;
+  from: { name: string; address: string };
+}
+
 export interface Settings {
   mongodbUri?: string;
   /** Absolute. */
@@ -44,6 +50,7 @@ export interface Settings {
   logLevel: (typeof LOG_LEVELS)[number];
   slack?: SlackSettings;
   teams?: TeamsSettings;
+  mail?: MailSettings;
 }
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -65,6 +72,15 @@ const origin = rule(
   ),
 );
 const baseUrl = rule(webUrl, msg('settings.notUrl')).transform((url) => url.origin + url.pathname);
+const smtpUrl = z
+  .url({ protocol: /^smtps?$/, hostname: /./ })
+  .pipe(text.regex(/^\w+:\/\/[^/?#]+\/?(\?[^#@]*)?$/));
+const sender = text
+  .transform((written) => {
+    const [, name = '', address = written] = /^"?([^<>"\r\n]*?)"?\s*<(.*)>$/.exec(written) ?? [];
+    return { name, address };
+  })
+  .refine(({ address }) => /^[^\s@<>",;]+@[^\s@<>",;]+$/.test(address));
 
 const schema = z.object({
   MONGODB_URI: rule(text.regex(/^mongodb(\+srv)?:\/\/./), msg('settings.notMongodbUri')).optional(),
@@ -93,6 +109,8 @@ const schema = z.object({
   TEAMS_APP_ID: text.optional(),
   TEAMS_APP_PASSWORD: text.optional(),
   TEAMS_TENANT_ID: text.optional(),
+  SMTP_URL: rule(smtpUrl, msg('settings.notSmtpUrl')).optional(),
+  SMTP_FROM: rule(sender, msg('settings.notSender')).optional(),
 });
 type Values = z.output<typeof schema>;
 
@@ -139,6 +157,7 @@ export function readSettings(env: Environment): Settings {
     logLevel: values.RUNBOOK_LOG_LEVEL,
     slack: slackSettings(values),
     teams: teamsSettings(values),
+    mail: mailSettings(values),
   };
 }
 
@@ -160,6 +179,12 @@ function teamsSettings(values: Values): TeamsSettings | undefined {
     (name) => !values[name],
   );
   throw refuse(msg('settings.teamsIncomplete', { names }));
+}
+
+function mailSettings({ SMTP_URL: url, SMTP_FROM: from }: Values): MailSettings | undefined {
+  if (!url) return undefined;
+  if (!from) throw refuse(msg('settings.mailNeedsSender'));
+  return { url, from };
 }
 
 /** Names that are far from ours pass: Kubernetes sets RUNBOOK_PORT and more for a service of that name. */

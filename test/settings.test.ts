@@ -43,6 +43,25 @@ describe('settings', () => {
     expect(readFileSync('docs/settings.md', 'utf8')).toContain(`\`${name}\``);
   });
 
+  test.each([
+    ['bot@example.com', ''],
+    ['Runbook <bot@example.com>', 'Runbook'],
+    ['"運用, Ops" <bot@example.com>', '運用, Ops'],
+  ])('mail can come from %s', (SMTP_FROM, name) => {
+    const url = 'smtps://me@example.com:p%2Fw@mail.example.com:465?name=bot';
+    const { mail } = readSettings({ SMTP_URL: url, SMTP_FROM });
+    expect(mail).toEqual({ url, from: { name, address: 'bot@example.com' } });
+  });
+
+  test.each([
+    [{ SMTP_URL: 'smtp://mail.example.com' }, 'Set SMTP_FROM too'],
+    [{ SMTP_URL: 'mail.example.com:587' }, 'SMTP_URL is not'],
+    [{ SMTP_URL: 'smtp://bot:12/34@mail.example.com' }, 'percent-encode'],
+    [{ SMTP_FROM: 'a@example.com, b@example.com' }, 'SMTP_FROM is not one sender'],
+  ])('mail set up as %j is refused', (env, words) => {
+    expect(translate(refusalOf(env).reason, 'en')).toContain(words);
+  });
+
   test('values are read as people type them', () => {
     const settings = readSettings({
       HOST: '::',

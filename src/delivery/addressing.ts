@@ -5,10 +5,14 @@ import type { Addressee, NewMessage } from '../store/outbox.ts';
 import type { Outlet } from '../store/publishers.ts';
 import { LOCALES, type Locale } from '../text/translate.ts';
 import { digestOf } from './digest.ts';
+import type { Moment } from './history.ts';
 import { type Runtime, retirement } from './options.ts';
 
 /** What all the copies of a message share. Their ids are made from its `id`. */
 export type Letter = Pick<NewMessage, 'project' | 'run' | 'thread' | 'subject' | 'urgent'> & { id: string };
+
+/** The time of a change, and its place in the journal, which orders those of one millisecond. */
+export type When = Moment & { at: number };
 
 export const ADMINS: People = { roles: ['admin'], members: [] };
 
@@ -46,17 +50,19 @@ export async function toChannel(
 export async function toPeople(
   runtime: Runtime,
   letter: Letter,
-  notification: Omit<Notification, 'source' | 'project'>,
+  { when, ...notification }: Omit<Notification, 'source' | 'project'> & { when?: When },
   people: string[],
   inChat = people,
 ): Promise<NewMessage[]> {
   if (people.length === 0) return [];
   const { inbox, clock } = runtime;
   const { id: source, project } = letter;
-  const item = { ...notification, source, project, at: clock(), expiresAt: retirement(runtime, clock()) };
+  const { at, seq, index } = when ?? { at: clock(), seq: 0, index: 0 };
+  const order = [seq, index].map((number) => number.toString(36).padStart(4, '0')).join('');
+  const item = { ...notification, source, project, at, expiresAt: retirement(runtime, at) };
   const [outlets] = await Promise.all([
     runtime.outlets(),
-    inbox.add(people.map((person) => ({ ...item, person, _id: digestOf([source, person]) }))),
+    inbox.add(people.map((person) => ({ ...item, person, _id: order + digestOf([source, person]) }))),
   ]);
   const byMail = outlets.includes('mail')
     ? await inbox.preferences.takingMail(people, notification.kind)
@@ -66,6 +72,13 @@ export async function toPeople(
       copyOf(letter, service, { kind: 'person', person }),
     ),
   );
+}
+
+export async function localeOfPerson(
+  { inbox, locale }: Runtime,
+  person: string | undefined,
+): Promise<Locale> {
+  return (person && (await inbox.preferences.get(person)).locale) || locale;
 }
 
 export function inEachLanguage<Value>(make: (locale: Locale) => Value): Record<Locale, Value> {

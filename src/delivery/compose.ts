@@ -18,6 +18,7 @@ import {
 import { calledInTest } from '../views/run/rehearsal.ts';
 import { waitNotice } from '../views/run/wait-notice.ts';
 import { footnote, say } from '../views/run/words.ts';
+import { emailsOf, localeOfPerson } from './addressing.ts';
 import { changeAt, runAt, storyOf } from './history.ts';
 import type { Runtime } from './options.ts';
 
@@ -27,13 +28,34 @@ export interface Composed {
   state: 'open' | 'resolved' | 'final';
 }
 
-/** What a message should show now; undefined if its run or announcement has been removed. */
+/** What a message should show now; undefined if its subject has been removed, or its reader has. */
 export async function compose(
   runtime: Runtime,
   message: OutboxMessage,
   threadUrl: string | undefined,
 ): Promise<Composed | undefined> {
-  const context = { locale: await localeFor(runtime, message), now: runtime.clock(), urlOf: runtime.urlOf };
+  const { to, divertedTo, service, project, subject, thread } = message;
+  if (await isForFormerMember(runtime, message)) return undefined;
+  const locale = await localeOfPerson(runtime, to.kind === 'person' ? to.person : divertedTo);
+  const context = { locale, now: runtime.clock(), urlOf: runtime.urlOf };
+  const composed = await contentOf(runtime, message, threadUrl, context);
+  if (!composed || service !== 'mail') return composed;
+
+  const run = subject.kind === 'announcement' ? undefined : thread;
+  const label = say(context, run ? 'inbox.openRun' : 'inbox.openConsole');
+  return { ...composed, card: withLink(composed.card, label, runtime.pageOf(project, run)) };
+}
+
+function withLink(card: Card, label: string, url: string): Card {
+  return { ...card, blocks: [...card.blocks, { type: 'buttons', buttons: [{ label, url }] }] };
+}
+
+async function contentOf(
+  runtime: Runtime,
+  message: OutboxMessage,
+  threadUrl: string | undefined,
+  context: ViewContext,
+): Promise<Composed | undefined> {
   if (message.subject.kind === 'announcement')
     return announcementOf(runtime, message.run, message.subject.missed, context);
   const family = await runtime.store.reader.readFamily(message.run);
@@ -95,11 +117,8 @@ async function noticeOf(
   }
 }
 
-async function localeFor(
-  runtime: Runtime,
-  { to, divertedTo }: OutboxMessage,
-): Promise<ViewContext['locale']> {
-  const person = to.kind === 'person' ? to.person : divertedTo;
-  if (!person) return runtime.locale;
-  return (await runtime.inbox.preferences.get(person)).locale ?? runtime.locale;
+/** A message may have waited out an outage, and its addressee left the project meanwhile. */
+async function isForFormerMember(runtime: Runtime, { project, to, posted }: OutboxMessage): Promise<boolean> {
+  if (posted || to.kind !== 'person') return false;
+  return (await emailsOf(runtime, project, { roles: [], members: [to.person] })).length === 0;
 }

@@ -119,8 +119,8 @@ function letterOf({ id: run, project, thread }: RunHeader, { id, subject, urgent
 function notificationOf(
   { clock, urlOf }: Runtime,
   pinned: PinnedRun,
-  { kind, headline }: News,
-): Pick<Notification, 'kind' | 'run' | 'words'> {
+  { kind, headline, when }: News,
+): Pick<Notification, 'kind' | 'run' | 'words'> & Pick<News, 'when'> {
   const { thread, mode } = pinned.run.header;
   const words = inEachLanguage((locale) => {
     const isTyped = typeof headline === 'string';
@@ -128,5 +128,5 @@ function notificationOf(
     const summary = summaryOf(pinned, text.replace(/\s+/g, ' '), { locale, now: clock(), urlOf });
     return isTyped ? { summary, text } : { summary };
   });
-  return { kind, run: { ...thread, mode }, words };
+  return { kind, run: { ...thread, mode }, words, when };
 }

@@ -5,7 +5,8 @@ import { createAnnouncements } from '../store/outbox-announcements.ts';
 import { createPublishers, type Outlet } from '../store/publishers.ts';
 import { type Announcement, announce } from './announce.ts';
 import { createFollower, type Follower } from './follower.ts';
-import { type Carrier, DEFAULT_TIMING, type DeliveryOptions, type Runtime, retirement } from './options.ts';
+import { startMailPublisher } from './mail/carrier.ts';
+import { DEFAULT_TIMING, type DeliveryOptions, type Runtime, retirement } from './options.ts';
 import { type Publisher, startPublisher } from './publisher.ts';
 import type { Transport } from './transport.ts';
 
@@ -30,7 +31,7 @@ export function createDelivery(options: DeliveryOptions): Delivery {
   const { database } = options;
   const outbox = createOutbox(database, () => retirement(options));
   const publishers = createPublishers(database);
-  const running = new Map<Outlet, { transport: Carrier; publisher: Publisher }>();
+  const running = new Map<Outlet, { transport?: Transport; publisher: Publisher }>();
   const runtime: Runtime = {
     ...options,
     timing: { ...DEFAULT_TIMING, ...options.timing },
@@ -51,6 +52,7 @@ export function createDelivery(options: DeliveryOptions): Delivery {
     start(transports) {
       for (const transport of transports)
         running.set(transport.service, { transport, publisher: startPublisher(runtime, transport) });
+      if (options.mail) running.set('mail', { publisher: startMailPublisher(runtime, options.mail) });
     },
 
     async stop() {
@@ -65,7 +67,7 @@ export function createDelivery(options: DeliveryOptions): Delivery {
     async linkToRun(runId) {
       const stored = await options.store.reader.read(runId);
       const [card] = stored ? await outbox.byIds([cardId(stored.run.header.thread.id)]) : [];
-      return card?.posted && running.get(card.service)?.transport.linkTo?.(card.posted);
+      return card?.posted && running.get(card.service)?.transport?.linkTo?.(card.posted);
     },
   };
 }

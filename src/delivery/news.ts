@@ -5,12 +5,14 @@ import { isFinal, type RunStatus } from '../engine/run-state.ts';
 import type { NotificationKind } from '../store/inbox-preferences.ts';
 import type { Subject } from '../store/outbox.ts';
 import { type Message, msg } from '../text/message.ts';
+import type { When } from './addressing.ts';
 import type { Moment } from './history.ts';
 
 /** Something that deserves a notification, and who gets it besides the run's thread. */
 export interface News {
   id: string;
   subject: Subject;
+  when?: When;
   kind: NotificationKind;
   /** For the inbox: ours, or what a `notify` step says. */
   headline: Message | string;
@@ -25,10 +27,12 @@ export interface News {
 }
 
 export function newsIn(pinned: PinnedRun, entries: readonly Entry[]): News[] {
-  return entries.flatMap(({ seq, changes }) =>
+  return entries.flatMap(({ seq, at, changes }) =>
     changes.flatMap((change, index) => {
       const news = newsOf(pinned, change, { seq, index });
-      return news ? [{ ...news, id: `${pinned.run.header.id}:${seq}:${index}` }] : [];
+      return news
+        ? [{ ...news, id: `${pinned.run.header.id}:${seq}:${index}`, when: { at, seq, index } }]
+        : [];
     }),
   );
 }

@@ -2,6 +2,7 @@ import type { Clock } from '../core/clock.ts';
 import type { Log } from '../core/log.ts';
 import type { People } from '../definition/schema/values.ts';
 import type { Links } from '../engine/scope.ts';
+import type { MailSettings } from '../settings.ts';
 import type { Database } from '../store/database.ts';
 import type { InboxStore } from '../store/inbox.ts';
 import type { Outbox } from '../store/outbox.ts';
@@ -58,6 +59,9 @@ export interface DeliveryOptions extends Links {
   /** Of shared messages, and of people who have chosen none. */
   locale: Locale;
   retentionDays: number;
+  mail?: MailSettings;
+  /** Where an e-mail leads: to this run or, without one, to the project's messages. */
+  pageOf(project: string, run?: string): string;
   timing?: Partial<DeliveryTiming>;
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Card } from '../../src/views/card.ts';
 import { textOf } from '../views/reading.ts';
-import { ANN, BO, CHIE, createStage, newsOf, PATIENTLY } from './stage.ts';
+import { ANN, BO, CHIE, createStage, newsOf } from './stage.ts';
 
 const saying =
   (words: string) =>
@@ -16,7 +16,7 @@ async function announcing() {
   stage.publish();
   async function announce(words: string, to, project = 'default') {
     await stage.delivery.announce({ key: 'offer', project, to, card: saying(words) });
-    await expect.poll(() => stage.outbox.countDocuments({ owedAt: { $exists: true } }), PATIENTLY).toBe(0);
+    await stage.settled();
   }
   return { ...stage, announce };
 }

@@ -1,13 +1,14 @@
+import { pino } from 'pino';
 import { expect, onTestFinished } from 'vitest';
 import type { Actions } from '../../src/actions/action.ts';
 import { mapValues } from '../../src/core/json.ts';
-import { createLog } from '../../src/core/log.ts';
 import { type Definitions, definition } from '../../src/definition/schema/definition.ts';
 import { createDelivery, type Directory } from '../../src/delivery/index.ts';
 import type { DeliveryTiming } from '../../src/delivery/options.ts';
 import type { Transport } from '../../src/delivery/transport.ts';
 import type { Outcome } from '../../src/engine/task.ts';
 import { createRunner } from '../../src/runner/index.ts';
+import type { MailSettings } from '../../src/settings.ts';
 import { createAgenda } from '../../src/store/agenda.ts';
 import { createInboxStore } from '../../src/store/inbox.ts';
 import { createRunStore } from '../../src/store/run-store.ts';
@@ -39,9 +40,12 @@ export const say = (message: string, more = {}) => ({ name: message, type: 'noti
 export const broken = (name = 'broken') => ({ name, type: 'http', url: 'https://example.com/{item}' });
 
 /** The real runner and store, where every `http` step fails, with Slack and Teams in memory. */
-export async function createStage(rates?: Transport['rates']) {
+export async function createStage(rates?: Transport['rates'], mail?: MailSettings) {
   const database = await openTestDatabase();
-  const [log, clock, urlOf] = [createLog('silent'), () => Date.now() + stage.ahead, () => ''];
+  const warnings: string[] = [];
+  const log = pino({ level: 'warn' }, { write: (line) => void warnings.push(line) });
+  const [clock, urlOf] = [() => Date.now() + stage.ahead, () => ''];
+  const pageOf = (project: string, run = '') => `https://bot.example.com/${project}/${run}`;
   const pinned: Definitions[] = [];
   const store = createRunStore(database, async ({ main }) => pinned[Number(main)], log);
   const [slack, teams] = [createFakeTransport('slack', rates), createFakeTransport('teams')];
@@ -49,9 +53,9 @@ export async function createStage(rates?: Transport['rates']) {
   const inbox = createInboxStore(database);
   await inbox.preferences.change(CHIE, { locale: 'ja' });
 
-  function newDelivery(timing: Partial<DeliveryTiming> = {}) {
+  function newDelivery(timing: Partial<DeliveryTiming> = {}, on = database) {
     const quick = { poll: 25, cardInterval: 0, backoff: 4, grace: 5000, ...timing };
-    const options = { database, store, directory, clock, log, urlOf, retentionDays: 90 };
+    const options = { database: on, store, directory, clock, log, urlOf, pageOf, mail, retentionDays: 90 };
     const created = createDelivery({ ...options, locale: 'en', timing: quick });
     deliveries.push(created);
     return created;
@@ -74,7 +78,7 @@ export async function createStage(rates?: Transport['rates']) {
   const outbox = database.connection.collection('outbox');
 
   const stage = {
-    ...{ database, slack, teams, delivery, newDelivery, outbox, inbox, runner, updates },
+    ...{ database, slack, teams, delivery, newDelivery, outbox, inbox, runner, updates, warnings },
     inboxOf: (person: string) => inbox.list({ person, projects: ['default'], now: clock() }, { limit: 100 }),
     /** How far the runner's clock is ahead of real time. */
     ahead: 0,
@@ -118,8 +122,10 @@ export async function createStage(rates?: Transport['rates']) {
     /** And until chat is owed nothing more. */
     async shown(id: string, status: string) {
       await stage.reached(id, status);
-      await expect.poll(() => outbox.countDocuments({ owedAt: { $exists: true } }), PATIENTLY).toBe(0);
+      await stage.settled();
     },
+
+    settled: () => expect.poll(() => outbox.countDocuments({ owedAt: { $exists: true } }), PATIENTLY).toBe(0),
   };
 
   await runner.start();
