@@ -101,6 +101,7 @@ async function wire(
     clock,
     publicUrl,
     maxCommandTimeoutSeconds,
+    chatServices: [...(['slack', 'teams'] as const).filter((service) => settings[service]), 'console'],
   });
   await services.operator.setUp(settings.admins);
   const surfaces = await wireChat(base, services, delivery, overrides.teamsAuthentication);

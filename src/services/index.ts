@@ -1,3 +1,4 @@
+import { type Agents, createAgents } from './agents/index.ts';
 import { type AuditLog, createAuditLog } from './audit-log.ts';
 import { type Callers, createCallers } from './callers.ts';
 import { type Connections, createConnections } from './connections.ts';
@@ -7,10 +8,11 @@ import { createOperator, type Operator } from './operator.ts';
 import { createPreflight, type Preflight } from './preflight.ts';
 import { createProjects, type Projects } from './projects.ts';
 import { createRunbooks, type Runbooks } from './runbooks/index.ts';
-import type { RunContext } from './runs/context.ts';
 import { createRuns, type Runs } from './runs/index.ts';
 import { createSignIns, type SignIns } from './sign-ins.ts';
 import { createTokens, type Tokens } from './tokens.ts';
+import type { TriggerContext } from './triggers/context.ts';
+import { createTriggers, type Triggers } from './triggers/index.ts';
 
 /** The use cases. Rights are checked and the audit log is written here, once for every surface. A "no" is a `Refusal`. */
 export interface Services {
@@ -23,12 +25,14 @@ export interface Services {
   runbooks: Runbooks;
   runs: Runs;
   preflight: Preflight;
+  triggers: Triggers;
+  agents: Agents;
   inbox: Inbox;
   audit: AuditLog;
   operator: Operator;
 }
 
-export function createServices(context: RunContext): Services {
+export function createServices(context: TriggerContext): Services {
   return {
     callers: createCallers(context),
     projects: createProjects(context),
@@ -39,6 +43,8 @@ export function createServices(context: RunContext): Services {
     runbooks: createRunbooks(context),
     runs: createRuns(context),
     preflight: createPreflight(context),
+    triggers: createTriggers(context),
+    agents: createAgents(context),
     inbox: createInbox(context),
     audit: createAuditLog(context),
     operator: createOperator(context),

@@ -1,6 +1,3 @@
-import { own } from '../core/json.ts';
-import { Refusal } from '../core/refusal.ts';
-import { normalSlug } from '../definition/slug.ts';
 import { targetOf, tooLate } from '../engine/act-target.ts';
 import { approversOf, authorizeAnswer, authorizeDecision } from '../engine/authority.ts';
 import type { Act } from '../engine/events.ts';
@@ -9,15 +6,13 @@ import type { PinnedRun } from '../engine/plan.ts';
 import { isFinal, stateOf } from '../engine/run-state.ts';
 import { awaitsPerson } from '../engine/step-state.ts';
 import type { Runner } from '../runner/index.ts';
-import { msg } from '../text/message.ts';
 import { attempting } from './audited.ts';
 import type { Caller } from './context.ts';
-import { authorize, forbidden } from './rights.ts';
 import { createRunbooks, type Runbook } from './runbooks/index.ts';
 import { type ActRequest, actOnRun } from './runs/act.ts';
 import type { RunContext, RunRef } from './runs/context.ts';
 import type { Started, StartRequest } from './runs/index.ts';
-import { startRun } from './runs/start.ts';
+import { startableBy, startRun } from './runs/start.ts';
 
 type Confirmable = ActRequest & { action: 'reject' | 'answer' | 'cancel' };
 
@@ -33,23 +28,14 @@ export interface Preflight {
 
 export function createPreflight(context: RunContext): Preflight {
   const runbooks = createRunbooks(context);
-  const withRunner = (part: Partial<Runner>): RunContext => ({
-    ...context,
-    runner: { ...context.runner, ...part },
-  });
 
   return {
     async runbook(caller, typed) {
       const runbook = await runbooks.get(caller, typed);
-      if (runbook.mayRun) return runbook;
-      const slug = normalSlug(typed);
-      return attempting(context, caller, { action: 'run.start', target: slug }, async () => {
-        await authorize(context, caller, 'run');
-        if (runbook.status !== 'active')
-          throw new Refusal('conflict', msg(`services.notActive_${runbook.status}`, { slug }));
-        if (runbook.callableOnly) throw new Refusal('conflict', msg('services.callableOnly', { slug }));
-        throw await forbidden(context, caller, msg('services.closedToWorkers', { slug }));
-      });
+      const deed = { action: 'run.start', target: runbook.slug };
+      if (!runbook.mayRun)
+        await attempting(context, caller, deed, () => startableBy(context, caller, runbook.slug));
+      return runbook;
     },
 
     act(caller, run, request) {
@@ -58,17 +44,11 @@ export function createPreflight(context: RunContext): Preflight {
         if (pinned) assertPossible(pinned, event);
         return pinned?.run;
       };
-      return actOnRun(withRunner({ act }), caller, run, request);
+      return actOnRun({ ...context, runner: { ...context.runner, act } }, caller, run, request);
     },
 
-    start(caller, { slug, versionId }, request) {
-      // Compared with what is about to be pinned, so that no save can slip in between.
-      const start: Runner['startRun'] = async (run) => {
-        if (own(run.versions, slug) === versionId) return context.runner.startRun(run);
-        throw new Refusal('conflict', msg('chat.changed', { slug }));
-      };
-      return startRun(withRunner({ startRun: start }), caller, slug, request);
-    },
+    start: (caller, { slug, versionId }, request) =>
+      startRun(context, caller, slug, { ...request, versionId }),
   };
 }
 

@@ -1,15 +1,21 @@
+import type { ChannelEvent } from '../core/channel-event.ts';
+import { type AgentStore, createAgentStore } from './agents.ts';
 import { type AuditStore, createAuditStore } from './audit.ts';
 import { createCipher } from './cipher.ts';
 import { type ConnectionStore, createConnectionStore } from './connections.ts';
 import { type CredentialStore, createCredentialStore } from './credentials.ts';
 import type { Database } from './database.ts';
 import { createEditLock, type EditLock } from './edit-lock.ts';
+import { createErrands, type Errands } from './errands.ts';
 import { createFigureStore, type FigureStore } from './figures.ts';
+import { createFiringStore, type FiringStore } from './firings.ts';
 import { createInboxStore, type InboxStore } from './inbox.ts';
 import { createMemberStore, type MemberStore } from './members.ts';
 import { createProjectStore, type ProjectStore } from './projects.ts';
+import { createProposalStore, type ProposalStore } from './proposals.ts';
 import { createRunList, type RunList } from './run-list.ts';
 import { createRunbookStore, type RunbookStore } from './runbooks.ts';
+import { createTriggerStore, type TriggerStore } from './triggers.ts';
 import { createVersionStore, type VersionStore } from './versions.ts';
 
 /** Everything that is stored about projects. */
@@ -23,21 +29,32 @@ export interface Records {
   figures: FigureStore;
   runList: RunList;
   inbox: InboxStore;
+  triggers: TriggerStore;
+  firings: FiringStore;
+  channelEvents: Errands<ChannelEvent>;
+  agents: AgentStore;
+  proposals: ProposalStore;
   audit: AuditStore;
   editLock: EditLock;
 }
 
 export function createRecords(database: Database, secretKey: string): Records {
+  const cipher = createCipher(secretKey);
   return {
     projects: createProjectStore(database),
     members: createMemberStore(database),
     credentials: createCredentialStore(database),
-    connections: createConnectionStore(database, createCipher(secretKey)),
+    connections: createConnectionStore(database, cipher),
     runbooks: createRunbookStore(database),
     versions: createVersionStore(database),
     figures: createFigureStore(database),
     runList: createRunList(database),
     inbox: createInboxStore(database),
+    triggers: createTriggerStore(database, cipher),
+    firings: createFiringStore(database),
+    channelEvents: createErrands(database, 'channel_event'),
+    agents: createAgentStore(database, cipher),
+    proposals: createProposalStore(database),
     audit: createAuditStore(database),
     editLock: createEditLock(database),
   };

@@ -1,18 +1,20 @@
-import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Channel } from '../../core/address.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { resolveInputs } from '../../definition/inputs.ts';
 import { normalSlug } from '../../definition/slug.ts';
-import type { RunMode } from '../../engine/header.ts';
+import type { RunHeader, RunMode } from '../../engine/header.ts';
 import { definitionOf, type PinnedRun } from '../../engine/plan.ts';
 import type { Started } from '../../runner/create.ts';
-import { msg } from '../../text/message.ts';
+import { digestOf } from '../../store/digest.ts';
+import type { RunbookRecord } from '../../store/runbook-model.ts';
+import { type Message, msg } from '../../text/message.ts';
 import { attempting } from '../audited.ts';
-import type { Caller } from '../context.ts';
+import type { Caller, Context } from '../context.ts';
 import { authorize, forbidden } from '../rights.ts';
-import { noSuchRunbook, reachIn, versionsIn, withCallees } from '../runbooks/graph.ts';
+import { approvedAmong } from '../runbooks/approved.ts';
+import { type Graph, noSuchRunbook, reachIn, versionsIn, withCallees } from '../runbooks/graph.ts';
 import { workerAccess } from '../runbooks/workers.ts';
 import type { RunContext } from './context.ts';
 
@@ -23,7 +25,17 @@ export interface StartRequest {
   idempotencyKey?: string;
   /** Where its card goes. */
   channel?: Channel;
+  /** Refuses any other version: this is the one that the caller was shown. */
+  versionId?: string;
 }
+
+/** A runbook that may start, with all that it calls: what a run of it will pin. */
+export interface Startable {
+  runbook: RunbookRecord;
+  graph: Graph;
+}
+
+type Launch = StartRequest & Pick<RunHeader, 'trigger' | 'quiet'>;
 
 /** The audit entry of a start follows from the journal; only a refusal is written here. */
 export function startRun(
@@ -48,60 +60,105 @@ async function startOrFind(
   slug: string,
   request: StartRequest,
 ): Promise<Started> {
-  const { project, actor, surface } = caller;
-  const { index, reader } = context.runStore;
-  const idempotencyKey = scopedKey(caller, request.idempotencyKey);
-  const [role, graph, earlierId] = await Promise.all([
+  const { project, actor } = caller;
+  const idempotencyKey = request.idempotencyKey
+    ? digestOf(actor.kind, actor.id, request.idempotencyKey)
+    : undefined;
+  const [role, graph, earlier] = await Promise.all([
     authorize(context, caller, 'run'),
     withCallees(context, project, [slug]),
-    idempotencyKey && index.idOfKey(project, idempotencyKey),
+    idempotencyKey && runWithKey(context, project, idempotencyKey),
   ]);
   // A repeat gets its run even if the runbook has since been disabled.
-  const earlier = earlierId && (await reader.read(earlierId));
   if (earlier) return { run: earlier.run, definitions: earlier.definitions, isNew: false };
+  const runbook = await assertStartable(context, caller, graph, slug, role === 'worker');
+  return launch(
+    context,
+    caller,
+    { runbook, graph },
+    { ...request, idempotencyKey, trigger: { type: 'manual' } },
+  );
+}
 
+/** Refuses as a start by this caller would, and changes nothing. */
+export async function startableBy(context: Context, caller: Caller, slug: string): Promise<Startable> {
+  const [role, graph] = await Promise.all([
+    authorize(context, caller, 'run'),
+    withCallees(context, caller.project, [slug]),
+  ]);
+  return { runbook: await assertStartable(context, caller, graph, slug, role === 'worker'), graph };
+}
+
+/** The refusals that every way of starting shares. */
+export async function assertStartable(
+  context: Context,
+  caller: Caller,
+  graph: Graph,
+  slug: string,
+  isWorker = false,
+): Promise<RunbookRecord> {
   const runbook = graph.get(slug);
-  if (!runbook) throw await noSuchRunbook(context, project, slug);
-  if (role === 'worker') {
-    const access = workerAccess(
-      runbook.opened,
-      reachIn(graph, slug),
-      await context.connections.summaries(project),
-    );
-    if (access === 'closed')
+  if (!runbook) throw await noSuchRunbook(context, caller.project, slug);
+  if (isWorker) {
+    const connections = await context.connections.summaries(caller.project);
+    if (workerAccess(runbook.opened, reachIn(graph, slug), connections) === 'closed')
       throw await forbidden(context, caller, msg('services.closedToWorkers', { slug }));
   }
-  if (runbook.status !== 'active')
-    throw new Refusal('conflict', msg(`services.notActive_${runbook.status}`, { slug }));
-  if (runbook.callableOnly) throw new Refusal('conflict', msg('services.callableOnly', { slug }));
+  const reason = unfitToStart(runbook);
+  if (reason) throw new Refusal('conflict', reason);
+  return runbook;
+}
 
+/** Why nobody can start it, if that is so. */
+export function unfitToStart({ slug, status, callableOnly }: RunbookRecord): Message | undefined {
+  if (status !== 'active') return msg(`services.notActive_${status}`, { slug });
+  return callableOnly ? msg('services.callableOnly', { slug }) : undefined;
+}
+
+/** An approved connection that the runbook reaches. Only an admin's trigger may start such a runbook. */
+export async function approvedReach(
+  { connections }: Context,
+  project: string,
+  graph: Graph,
+  slug: string,
+): Promise<string | undefined> {
+  return approvedAmong(reachIn(graph, slug).connections, await connections.summaries(project))[0];
+}
+
+/** Pins the very versions that were judged, so that no save can slip in between. The key is used as it is. */
+export async function launch(
+  context: RunContext,
+  { project, actor, surface }: Caller,
+  { runbook, graph }: Startable,
+  { versionId = runbook.versionId, inputs = {}, ...request }: Launch,
+): Promise<Started> {
+  if (versionId !== runbook.versionId)
+    throw new Refusal('conflict', msg('chat.changed', { slug: runbook.slug }));
   const versions = versionsIn(graph);
   const [definitions, { definition }] = await Promise.all([
     context.versions.definitionsOf(versions),
-    context.versions.get(runbook.versionId),
+    context.versions.get(versionId),
   ]);
   return context.runner.startRun({
+    ...request,
     project,
-    runbook: slug,
+    runbook: runbook.slug,
     versions,
     definitions,
-    mode: request.mode,
-    inputs: resolveInputs(definition.inputs, request.inputs ?? {}),
-    trigger: { type: 'manual' },
+    inputs: resolveInputs(definition.inputs, inputs),
     startedBy: actor,
     surface,
-    unattended: false,
-    channel: request.channel,
-    idempotencyKey,
+    unattended: actor.kind === 'trigger',
   });
 }
 
-function scopedKey({ actor }: Caller, key: string | undefined): string | undefined {
-  return key
-    ? createHash('sha256')
-        .update(JSON.stringify([actor.kind, actor.id, key]))
-        .digest('base64url')
-    : undefined;
+export async function runWithKey(
+  { runStore }: RunContext,
+  project: string,
+  idempotencyKey: string,
+): Promise<PinnedRun | undefined> {
+  const id = await runStore.index.idOfKey(project, idempotencyKey);
+  return id === undefined ? undefined : runStore.reader.read(id);
 }
 
 function isSameRequest(first: PinnedRun, slug: string, { mode, inputs = {} }: StartRequest): boolean {

@@ -5,6 +5,7 @@ import { createOutboxIndexes } from './003-outbox.ts';
 import { expireChatNotes } from './004-chat-notes.ts';
 import { createConsoleIndexes } from './005-console.ts';
 import { createInboxIndexes } from './006-inbox.ts';
+import { createTriggerIndexes } from './007-triggers.ts';
 
 /** In order of version. A migration that has been released is never changed. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -14,4 +15,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { version: 4, up: expireChatNotes },
   { version: 5, up: createConsoleIndexes },
   { version: 6, up: createInboxIndexes },
+  { version: 7, up: createTriggerIndexes },
 ];

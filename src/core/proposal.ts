@@ -1,0 +1,24 @@
+import type { Actor } from './actor.ts';
+import type { Channel } from './address.ts';
+import type { JsonObject } from './json.ts';
+
+export type Decision =
+  | { status: 'open' | 'expired' }
+  | { status: 'dismissed'; by: Actor }
+  | { status: 'accepted'; by: Actor; run: { id: string; number: number; mode: 'live' | 'test' } };
+
+/** A run that waits for a person to start it: an agent's proposal, or a policy's offer in an incident channel. */
+export interface Proposal {
+  id: string;
+  project: string;
+  from: { kind: 'agent' | 'trigger'; name: string };
+  runbook: { slug: string; name: string; versionId: string };
+  inputs: JsonObject;
+  reason?: string;
+  /** What the run's expressions will read as `trigger`. */
+  trigger: JsonObject & { type: string };
+  channel: Channel;
+  at: number;
+  openUntil: number;
+  decision: Decision;
+}
