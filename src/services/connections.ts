@@ -1,4 +1,5 @@
-import { type Json, own } from '../core/json.ts';
+import { z } from 'zod';
+import { isJsonObject, type Json, type JsonObject, own } from '../core/json.ts';
 import { type Problem, Refusal } from '../core/refusal.ts';
 import { connectionProblems } from '../definition/aws/step-problems.ts';
 import { headerNameFault } from '../definition/header-names.ts';
@@ -22,7 +23,10 @@ import { closeOutdated } from './runbooks/workers.ts';
 export interface Connections {
   list(caller: Caller): Promise<ConnectionSummaries>;
   get(caller: Caller, name: string): Promise<ConnectionSummary>;
-  /** Replaces it whole. Taking access away is never refused; the warnings name the runbooks that needed it. */
+  /**
+   * Replaces it whole, but a header or secret that is null keeps its stored value. Taking access away is
+   * never refused; the warnings name the runbooks that needed it.
+   */
   put(
     caller: Caller,
     name: string,
@@ -31,6 +35,19 @@ export interface Connections {
   remove(caller: Caller, name: string): Promise<void>;
 }
 
+const [aws, http] = connectionSchema.options;
+const { base_url: baseUrl, secrets } = http.shape;
+
+/** What `put` takes. */
+export const connectionChange = z.discriminatedUnion('type', [
+  aws,
+  http.extend({
+    headers: z.record(z.string(), z.string().nullable()).default({}),
+    secrets: z.record(secrets.unwrap().keyType, secrets.unwrap().valueType.nullable()).default({}),
+  }),
+]);
+
+const HIDDEN_FIELDS = ['headers', 'secrets'] as const;
 const HEADER_VALUE = /^[\t\x20-\x7e\xa0-\xff]*$/;
 
 export function createConnections(context: Context): Connections {
@@ -45,6 +62,34 @@ export function createConnections(context: Context): Connections {
     return Promise.all([connections.summaries(project), runbooks.list(project).then(graphOf)]);
   }
 
+  /** A kept value never follows a changed origin, or whoever can't read it could have it sent to them. */
+  async function withKeptValues(project: string, name: string, value: Json): Promise<Json> {
+    if (!isJsonObject(value) || value.type !== 'http') return value;
+    const wanted = HIDDEN_FIELDS.flatMap((field) => {
+      const given = value[field];
+      const entries = isJsonObject(given) ? Object.entries(given) : [];
+      return entries.flatMap(([key, each]) => (each === null ? [{ field, key }] : []));
+    });
+    if (wanted.length === 0) return value;
+
+    const stored = await connections.reveal(project, name);
+    const before = stored?.type === 'http' ? stored : undefined;
+    const origin = before && new URL(before.base_url).origin;
+    const address = parseField('base_url', baseUrl, value.base_url);
+    const problems: Problem[] = [];
+    const filled = structuredClone(value);
+    for (const { field, key } of wanted) {
+      const path = [field, key];
+      const kept = before && own(before[field], key);
+      if (kept === undefined) problems.push({ path, message: msg('settingsPage.nothingToKeep') });
+      else if (new URL(address).origin !== origin)
+        problems.push({ path, message: msg('settingsPage.keptForOtherOrigin', { origin: String(origin) }) });
+      else (filled[field] as JsonObject)[key] = kept;
+    }
+    if (problems.length > 0) throw invalid(problems);
+    return filled;
+  }
+
   return {
     list,
     get: async (caller, name) => find(await list(caller), name),
@@ -56,7 +101,7 @@ export function createConnections(context: Context): Connections {
         { action: 'connection.save', target: name, right: 'administer' },
         async (edit) => {
           parseField('name', plainName, name);
-          const given = parseOrRefuse(connectionSchema, value);
+          const given = parseOrRefuse(connectionSchema, await withKeptValues(caller.project, name, value));
           const problems = given.type === 'aws' ? connectionProblems(given) : httpProblems(given);
           if (problems.length > 0) throw invalid(problems);
 

@@ -1,4 +1,4 @@
-import { connection as connectionSchema } from '../../definition/schema/connection.ts';
+import { connectionChange } from '../../services/connections.ts';
 import { pageJson } from '../json-values.ts';
 import { problemJson } from '../problem.ts';
 import { PROJECT, type Route, route } from '../route.ts';
@@ -26,8 +26,8 @@ export const CONNECTION_ROUTES: Route[] = [
   route({
     method: 'put',
     path: CONNECTION,
-    summary: 'Save a connection',
-    document: connectionSchema,
+    summary: 'Save a connection; a header or secret that is null keeps its value, while the origin stays',
+    document: connectionChange,
     async handle({ services, caller, param, value, locale }) {
       const { connection, warnings } = await services.connections.put(caller, param('name'), value());
       return {

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { RUN_STATUSES } from '../../../engine/run-state.ts';
+import { ACTIONS } from '../../../engine/step-state.ts';
+import { count, named, texts, time, values } from './values.ts';
+
+export const runStatus = z.enum(RUN_STATUSES);
+export const runMode = z.enum(['live', 'test']);
+export const runName = z.object({ id: z.string(), number: count, runbook: z.string() });
+
+const optionalText = z.string().optional();
+const preview = named(
+  'Request',
+  z.object({ connection: optionalText, target: optionalText, detail: optionalText }),
+);
+
+const step: z.ZodType = named(
+  'RunStep',
+  z.object({
+    name: z.string(),
+    type: z.string(),
+    status: z.enum([
+      'pending',
+      'running',
+      'completed',
+      'failed',
+      'skipped',
+      'awaiting_approval',
+      'awaiting_input',
+      'waiting_child',
+      'cancelled',
+    ]),
+    output: values.nullable(),
+    error: z.string().nullable(),
+    attempt: count,
+    retry_count: count,
+    automatic_retries: count,
+    started_at: time.nullable(),
+    ended_at: time.nullable(),
+    may_have_taken_effect: z.boolean(),
+    may_be_running: z.boolean(),
+    cause: z.enum(['rejected', 'expired', 'unknown', 'gate', 'unreachable']).optional(),
+    skip_reason: z.enum(['condition', 'jump', 'on_failure', 'person', 'item', 'ended']).optional(),
+    request: preview.optional(),
+    would_have_sent: preview.optional(),
+    message: optionalText,
+    fields: values.optional(),
+    approvals: z.array(z.object({ by: z.string(), comment: optionalText })).optional(),
+    last_act: z.object({ action: z.enum(ACTIONS), by: z.string(), comment: optionalText }).optional(),
+    round: count.optional(),
+    item: z.unknown().optional(),
+    steps: z.array(z.lazy(() => step)).optional(),
+  }),
+);
+
+export const runRow = named(
+  'RunSummary',
+  runName.extend({
+    mode: runMode,
+    status: runStatus,
+    url: z.string(),
+    started_by: z.string(),
+    started_at: time,
+    ended_at: time.nullable(),
+    parent_id: z.string().nullable(),
+  }),
+);
+
+export const run: z.ZodType = named(
+  'Run',
+  runRow.extend({
+    name: z.string(),
+    inputs: values,
+    trigger: values,
+    ctx: values,
+    error: z.string().nullable(),
+    cancelled_by: z.string().nullable(),
+    waiting: z
+      .object({
+        run: z.string(),
+        status: runStatus,
+        step: z.string(),
+        attempt: count,
+        since: time,
+        expires_at: time.nullable(),
+      })
+      .nullable(),
+    steps: z.array(step),
+    finally: z.array(step),
+    failed_cleanup: texts,
+    children: z.array(
+      z.object({
+        id: z.string(),
+        kind: z.string(),
+        runbook: z.string(),
+        step: z.string().nullable(),
+        status: runStatus,
+        run: z.lazy(() => run).optional(),
+      }),
+    ),
+  }),
+);
+
+export const logLine = named(
+  'LogLine',
+  z.object({
+    at: time,
+    run: runName,
+    event: z.string(),
+    step: optionalText,
+    attempt: count.optional(),
+    round: count.optional(),
+    item: optionalText,
+    request: preview.optional(),
+    output: values.optional(),
+    error: optionalText,
+    aftermath: z.enum(['may_have_taken_effect', 'may_be_running']).optional(),
+    message: optionalText,
+    by: optionalText,
+    surface: optionalText,
+  }),
+);

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { AuditEntry } from '../../../api/openapi/replies/people.ts';
+import { Badge } from '../../kit/badge.tsx';
+import { PageHeader, Subtle } from '../../kit/layout.tsx';
+import { fullTime } from '../../lib/format.ts';
+import { useProjectApi } from '../../lib/project.ts';
+import { useText } from '../../lib/text.ts';
+import { Entry, Listing } from './parts/listing.tsx';
+import { usePages } from './parts/paging.tsx';
+
+export function AuditLog(): ReactNode {
+  const t = useText();
+  const { query, pager } = usePages<{ items: AuditEntry[]; next: string | null }>(`${useProjectApi()}/audit`);
+  return (
+    <>
+      <PageHeader title={t('settingsPage.audit')}>{t('settingsPage.auditAbout')}</PageHeader>
+      <Listing query={{ data: query.data?.items, error: query.error }}>
+        {({ id, at, actor, surface, action, target, outcome, reason, details }) => (
+          <Entry
+            key={id}
+            title={<code>{action}</code>}
+            badges={
+              <>
+                {target}
+                {outcome === 'refused' && <Badge tone="danger">{t('settingsPage.refused')}</Badge>}
+              </>
+            }
+            lines={{
+              who: `${actor.id} · ${t(`settingsPage.surface_${surface}`)}`,
+              reason,
+              details: detailsText(details),
+            }}
+            actions={
+              <Subtle>
+                <time dateTime={at}>{fullTime(at)}</time>
+              </Subtle>
+            }
+          />
+        )}
+      </Listing>
+      {pager}
+    </>
+  );
+}
+
+function detailsText(details: AuditEntry['details']): string {
+  return Object.entries(details)
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join(' · ');
+}

@@ -1,0 +1,136 @@
+import { useMutation } from '@tanstack/react-query';
+import { type FormEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { Button } from '../../../kit/button.tsx';
+import { Dialog } from '../../../kit/dialog.tsx';
+import { Row, Stack } from '../../../kit/layout.tsx';
+import { ErrorNotice, Notice } from '../../../kit/notice.tsx';
+import { toast } from '../../../kit/toast.tsx';
+import { ApiError, type FieldError } from '../../../lib/api.ts';
+import { useText } from '../../../lib/text.ts';
+import { Copyable } from './copyable.tsx';
+
+export interface Bound<Value> {
+  value: Value;
+  error?: string;
+  onChange(value: Value): void;
+}
+
+export interface Form<Values> {
+  values: Values;
+  /** Spread on a control. A field has the name by which the API reports its problems. */
+  field<Name extends keyof Values & string>(name: Name): Bound<Values[Name]>;
+  problems: readonly FieldError[];
+}
+
+/** What a reply may hold that the person has to see before the dialog closes. */
+interface Saved {
+  token?: string;
+  warnings?: FieldError[];
+}
+
+interface Props<Values> {
+  title: string;
+  action?: string;
+  initial: Values;
+  save(values: Values): Promise<Saved | undefined>;
+  onClose(): void;
+  children(form: Form<Values>): ReactNode;
+}
+
+const fieldOf = ({ path }: FieldError): string => path.split(/[.[]/)[0] ?? '';
+const closeDialog = ({ currentTarget }: MouseEvent): void => currentTarget.closest('dialog')?.close();
+
+export function FormDialog<Values extends object>(props: Props<Values>): ReactNode {
+  const { title, action, initial, save, onClose, children } = props;
+  const t = useText();
+  const element = useRef<HTMLFormElement>(null);
+  const [values, setValues] = useState(initial);
+  // A token in the reply must not outlive the dialog.
+  const { mutate, isPending, error, data, variables } = useMutation({ mutationFn: save, gcTime: 0 });
+  const reported = error instanceof ApiError ? error.errors : [];
+  const [placed, unplaced] = [true, false].map((hasField) =>
+    reported.filter((problem) => Object.hasOwn(values, fieldOf(problem)) === hasField),
+  );
+  const isAsSent = (name: string): boolean =>
+    values[name as keyof Values] === variables?.[name as keyof Values];
+  const problems = placed?.filter((problem) => isAsSent(fieldOf(problem))) ?? [];
+
+  useEffect(() => {
+    const wanted = error ? '[aria-invalid="true"]' : 'input, select, textarea';
+    element.current?.querySelector<HTMLElement>(wanted)?.focus();
+  }, [error]);
+
+  function submit(event: FormEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const dialog = event.currentTarget.closest('dialog');
+    if (isPending) return;
+    mutate(values, {
+      onSuccess(saved) {
+        if (hasNews(saved)) return;
+        dialog?.close();
+        toast(t('settingsPage.saved'));
+      },
+    });
+  }
+
+  const field: Form<Values>['field'] = (name) => ({
+    value: values[name],
+    error: problems.flatMap((problem) => (fieldOf(problem) === name ? problem.message : [])).join(' '),
+    onChange: (value) => setValues((before) => ({ ...before, [name]: value })),
+  });
+
+  return (
+    <Dialog narrow title={title} onClose={onClose}>
+      {hasNews(data) ? (
+        <News saved={data} />
+      ) : (
+        <form ref={element} noValidate autoComplete="off" onSubmit={submit}>
+          <Stack>
+            {children({ values, field, problems })}
+            {reported.length === 0 && <ErrorNotice error={error} />}
+            {unplaced?.map(({ path, message }) => (
+              <Notice key={path + message} tone="danger">
+                {message}
+              </Notice>
+            ))}
+            <Row end>
+              <Button type="submit" look="primary" busy={isPending}>
+                {action ?? t('settingsPage.save')}
+              </Button>
+            </Row>
+          </Stack>
+        </form>
+      )}
+    </Dialog>
+  );
+}
+
+function hasNews(saved: Saved | undefined): saved is Saved {
+  return Boolean(saved?.token ?? saved?.warnings?.length);
+}
+
+const focusButton = (within: HTMLElement | null): void => within?.querySelector('button')?.focus();
+
+function News({ saved: { token, warnings = [] } }: { saved: Saved }): ReactNode {
+  const t = useText();
+  return (
+    <div ref={focusButton}>
+      <Stack>
+        {token && (
+          <Copyable label={t('settingsPage.token')} hint={t('settingsPage.shownOnce')} value={token} />
+        )}
+        {warnings.length > 0 && <p>{t('settingsPage.savedWithWarnings')}</p>}
+        {warnings.map(({ path, message }) => (
+          <Notice key={path + message} tone="attention">
+            {message}
+          </Notice>
+        ))}
+        <Row end>
+          <Button look="primary" onClick={closeDialog}>
+            {t('settingsPage.done')}
+          </Button>
+        </Row>
+      </Stack>
+    </div>
+  );
+}
