@@ -41,7 +41,9 @@ export const isBlank = (state: object): boolean => [Object.values(state)[1] ?? [
 export async function enter(control: any, entry: Entry, offer: (typed: string) => Promise<any[]>) {
   if (entry === null || entry === '' || entry === false) return null;
   const name = stateName(control);
-  const pick = async (text: string) => byLabel(await offer(text), (option) => option.text.text, text);
+  // People type the start of what they look for.
+  const pick = async (text: string) =>
+    byLabel(await offer(text.slice(0, 7)), (option) => option.text.text, text);
   if (name === 'option') return pick(String(entry));
   if (name === 'options')
     return entry === true ? offer('') : Promise.all([entry].flat().map(String).map(pick));

@@ -19,6 +19,7 @@ export function createInbound(workspace: Workspace, server: Server) {
   const acks: Ack[] = [];
   let requestUrl: string | undefined;
   let turn = 0;
+  const echoes: number[] = [];
 
   sockets.on('connection', (socket) => {
     if (sockets.clients.size > 10) workspace.violations.push('more than 10 sockets are open');
@@ -65,6 +66,7 @@ export function createInbound(workspace: Workspace, server: Server) {
 
   async function deliver(kind: Kind, payload: any, retry = 0, forgery?: Forgery): Promise<Ack> {
     if (!isListening()) throw new Error('No app is listening: call deliverTo or open a socket.');
+    const echoing = echoes.splice(0).map((again) => deliver(kind, payload, again));
     const started = performance.now();
     const answer = await (open().length > 0
       ? bySocket(kind, payload, retry)
@@ -76,6 +78,7 @@ export function createInbound(workspace: Workspace, server: Server) {
       workspace.violations.push(`${name} was not acknowledged within 3 s (status ${ack.status})`);
     }
     acks.push(ack);
+    await Promise.all(echoing);
     return ack;
   }
 
@@ -121,6 +124,10 @@ export function createInbound(workspace: Workspace, server: Server) {
       /** Sends the same event again, as Slack's retries do. */
       async redeliver(ack: Ack | undefined, times = 1) {
         for (let retry = 1; retry <= times; retry++) await deliver(ack!.kind, ack!.payload, retry);
+      },
+      /** Makes the next delivery arrive this many times at once. */
+      echoNext(times: number) {
+        for (let retry = 1; retry < times; retry++) echoes.push(retry);
       },
       openSockets: () => open().length,
       /** Cuts every socket without warning. Poll `openSockets()` for the reconnection. */

@@ -12,14 +12,15 @@ import {
   type Workspace,
 } from './workspace.ts';
 
-/** Typed text as Slack passes it on: entities, and addresses wrapped as links. `<@U…>` and `<#C…>` stay. */
+/** Typed text as Slack passes it on: entities, and addresses and hosts wrapped as links. `<@U…>` and `<#C…>` stay. */
 const asSent = (typed: string) =>
   typed.replace(
-    /<[@#][A-Z]\w+(?:\|[^>]*)?>|https?:\/\/[^\s<>"”]+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[&<>]/g,
+    /<[@#][A-Z]\w+(?:\|[^>]*)?>|https?:\/\/[^\s<>"”]+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:[\w-]+\.)+(?:com|net|org)\b|[&<>]/g,
     (part) => {
       if (part.length === 1) return { '&': '&amp;', '<': '&lt;', '>': '&gt;' }[part]!;
       if (part.startsWith('<')) return part;
-      return /^https?:/.test(part) ? `<${part.replaceAll('&', '&amp;')}>` : `<mailto:${part}|${part}>`;
+      if (/^https?:/.test(part)) return `<${part.replaceAll('&', '&amp;')}>`;
+      return `<${part.includes('@') ? 'mailto:' : 'http://'}${part}|${part}>`;
     },
   );
 

@@ -8,6 +8,7 @@ export type Place = { conversation: Conversation; thread?: string };
 export function createInbound(tenant: Tenant) {
   const acks: Ack[] = [];
   let endpoint: string | undefined;
+  let echoes = 0;
 
   async function post(activity: any, forgery?: Forgery): Promise<Ack> {
     if (!endpoint) throw new Error('No app is listening: call deliverTo.');
@@ -65,7 +66,9 @@ export function createInbound(tenant: Tenant) {
       ...fields,
       channelData: { tenant: { id: user.tenant }, ...inTeam, ...fields.channelData },
     };
-    return post(activity, forgery);
+    const echoing = Array.from({ length: echoes }, () => post(activity));
+    echoes = 0;
+    return post(activity, forgery).finally(() => Promise.all(echoing));
   }
 
   return {
@@ -76,6 +79,10 @@ export function createInbound(tenant: Tenant) {
       /** The app's endpoint, such as `http://127.0.0.1:3000/api/messages`. */
       deliverTo(url: string) {
         endpoint = url;
+      },
+      /** Makes the next activity arrive this many times at once. */
+      echoNext(times: number) {
+        echoes = times - 1;
       },
       /** Sends the same activity again, as Teams does when an answer is slow. */
       async redeliver(ack: Ack | undefined, times = 1) {

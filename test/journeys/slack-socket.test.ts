@@ -1,0 +1,4 @@
+import { useStage } from './stage.ts';
+import { journeys } from './stories/index.ts';
+
+journeys(useStage(['slack-socket']));
