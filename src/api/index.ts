@@ -51,6 +51,13 @@ function apiRouter(api: Api): Router {
     response.set('Cache-Control', 'no-store');
     next();
   });
+  let description: string | undefined;
+  router.get('/openapi.json', async (_request, response) => {
+    // Few processes are ever asked for it, so none pays for it when it starts.
+    const { openApiDocument } = await import('./openapi/document.ts');
+    description ??= JSON.stringify(openApiDocument(api.publicUrl));
+    response.type('json').send(description);
+  });
   router.use(sessionRouter(api));
   // A stranger's body is never read.
   const admit = [identify(api), readText];

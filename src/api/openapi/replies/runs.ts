@@ -47,7 +47,9 @@ const step: z.ZodType = named(
     approvals: z.array(z.object({ by: z.string(), comment: optionalText })).optional(),
     last_act: z.object({ action: z.enum(ACTIONS), by: z.string(), comment: optionalText }).optional(),
     round: count.optional(),
+    rounds: count.optional(),
     item: z.unknown().optional(),
+    branch: optionalText,
     steps: z.array(z.lazy(() => step)).optional(),
   }),
 );
@@ -65,40 +67,48 @@ export const runRow = named(
   }),
 );
 
-export const run: z.ZodType = named(
-  'Run',
-  runRow.extend({
-    name: z.string(),
-    inputs: values,
-    trigger: values,
-    ctx: values,
-    error: z.string().nullable(),
-    cancelled_by: z.string().nullable(),
-    waiting: z
-      .object({
-        run: z.string(),
-        status: runStatus,
-        step: z.string(),
-        attempt: count,
-        since: time,
-        expires_at: time.nullable(),
-      })
-      .nullable(),
-    steps: z.array(step),
-    finally: z.array(step),
-    failed_cleanup: texts,
-    children: z.array(
-      z.object({
-        id: z.string(),
-        kind: z.string(),
-        runbook: z.string(),
-        step: z.string().nullable(),
-        status: runStatus,
-        run: z.lazy(() => run).optional(),
-      }),
-    ),
-  }),
-);
+const wholeRun = runRow.extend({
+  name: z.string(),
+  inputs: values,
+  trigger: values,
+  ctx: values,
+  error: z.string().nullable(),
+  cancelled_by: z.string().nullable(),
+  waiting: z
+    .object({
+      run: z.string(),
+      status: runStatus,
+      step: z.string(),
+      attempt: count,
+      since: time,
+      expires_at: time.nullable(),
+    })
+    .nullable(),
+  steps: z.array(step),
+  finally: z.array(step),
+  failed_cleanup: texts,
+  children: z.array(
+    z.object({
+      id: z.string(),
+      kind: z.string(),
+      runbook: z.string(),
+      step: z.string().nullable(),
+      status: runStatus,
+      run: z.lazy((): z.ZodType => run).optional(),
+    }),
+  ),
+});
+
+export const run: z.ZodType = named('Run', wholeRun);
+
+export const runView = wholeRun.extend({
+  may: z.array(z.enum([...ACTIONS, 'abandon'])).describe('What you could do now.'),
+  lock: z.object({ key: z.string(), holder: z.string().nullable() }).nullable(),
+  briefing: z.array(z.looseObject({ type: z.string() })).describe('Who decides, and what would run next.'),
+});
+
+const definedSteps = z.array(z.looseObject({ name: z.string(), type: z.string() }));
+export const pinnedSteps = z.object({ steps: definedSteps, finally: definedSteps });
 
 export const logLine = named(
   'LogLine',

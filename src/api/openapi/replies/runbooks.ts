@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { RUNBOOK_STATUSES } from '../../../services/runbooks/index.ts';
+import { runStatus } from './runs.ts';
+import { count, named, texts, time, values, warnings } from './values.ts';
+
+const written = { source: z.string().describe('As it was sent.'), definition: values };
+
+export const runbookSummary = named(
+  'RunbookSummary',
+  z.object({
+    slug: z.string(),
+    name: z.string(),
+    description: z.string().nullish(),
+    tags: texts,
+    status: z.enum(RUNBOOK_STATUSES),
+    version: count,
+    estimated_minutes: z.number().nullish(),
+    callable_only: z.boolean(),
+    protected: z.boolean(),
+    workers: z.object({ restricted: z.boolean(), allowed: z.boolean() }),
+    may_run: z.boolean(),
+    updated_at: time,
+    updated_by: z.string(),
+    figures: z.object({
+      runs: count,
+      last_run_at: time.nullable(),
+      success_rate: z.number().min(0).max(1).nullable(),
+      failed: count,
+      cancelled: count,
+    }),
+    latest_run: z
+      .object({
+        id: z.string(),
+        number: count,
+        status: runStatus,
+        badge: z.enum(['success', 'incomplete', 'cancelled', 'in_progress']),
+        started_at: time,
+      })
+      .nullable(),
+  }),
+);
+
+export const runbook = named(
+  'Runbook',
+  runbookSummary.extend({
+    ...written,
+    resolved: values.describe('The definition with its defaults filled in, and its durations in seconds.'),
+  }),
+);
+
+export const savedRunbook = named(
+  'SavedRunbook',
+  runbook.extend({ outcome: z.enum(['created', 'revised', 'unchanged']), warnings }),
+);
+
+export const versionSummary = z.object({ version: count, author: z.string(), saved_at: time });
+export const version = versionSummary.extend(written);
