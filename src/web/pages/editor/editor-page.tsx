@@ -1,1 +1,71 @@
-export const EditorPage = (): null => null;
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useMemo, useState } from 'react';
+import { Link, useParams } from 'wouter';
+import { Page } from '../../kit/layout.tsx';
+import { Loaded } from '../../kit/loaded.tsx';
+import { EmptyState } from '../../kit/splash.tsx';
+import { ApiError } from '../../lib/api.ts';
+import { runbookLink } from '../../lib/links.ts';
+import { useProject, useProjectApi, useRight } from '../../lib/project.ts';
+import { meQuery } from '../../lib/queries.ts';
+import { useText } from '../../lib/text.ts';
+import { asYaml } from './document/parse.ts';
+import { Editor } from './editor.tsx';
+import { runbookQuery, type SavedRunbook } from './project-data.ts';
+import { BLANK, draftKey, readDraft } from './saving/drafts.ts';
+import { createEditorStore, StoreContext } from './store.ts';
+
+export function EditorPage(): ReactNode {
+  const [t, { slug }, project, projectApi] = [useText(), useParams(), useProject(), useProjectApi()];
+  const [mayEdit, isAdmin] = [useRight('edit'), useRight('administer')];
+  const email = useQuery(meQuery).data?.email ?? '';
+  const query = useQuery({ ...runbookQuery(projectApi, slug ?? ''), enabled: slug !== undefined });
+  const keyOf = (of: string | undefined): string => draftKey(email, project.name, of);
+
+  if (!mayEdit || (query.data?.protected && !isAdmin)) {
+    return (
+      <EmptyState title={t('editorPage.mayNotEdit')} level="h1">
+        <p>{mayEdit ? t('editorPage.protected') : t('editorPage.roleMayNot', { role: project.role })}</p>
+        <Link to={slug ? runbookLink(slug) : '/runbooks'}>{t('web.goBack')}</Link>
+      </EmptyState>
+    );
+  }
+  // Work on a runbook that has been deleted still opens.
+  const isOrphan = query.error instanceof ApiError && query.error.status === 404 && readDraft(keyOf(slug));
+  const isReady = slug === undefined || query.data || isOrphan;
+  return (
+    <Page>
+      {isReady ? (
+        <Opened key={keyOf(slug)} slug={slug} runbook={query.data} keyOf={keyOf} />
+      ) : (
+        <Loaded query={query}>{() => null}</Loaded>
+      )}
+    </Page>
+  );
+}
+
+function Opened(props: {
+  slug: string | undefined;
+  runbook: SavedRunbook | undefined;
+  keyOf(slug: string | undefined): string;
+}): ReactNode {
+  const { slug, runbook, keyOf } = props;
+  const saved = useMemo(
+    () =>
+      runbook ? { version: runbook.version, text: asYaml(runbook.source) } : { version: 0, text: BLANK },
+    [runbook],
+  );
+  const [{ store, base, isRestored }] = useState(() => {
+    const draft = readDraft(keyOf(slug));
+    return {
+      store: createEditorStore((draft ?? saved).text),
+      base: draft?.base ?? saved,
+      isRestored: Boolean(draft),
+    };
+  });
+  return (
+    <StoreContext value={store}>
+      <Editor {...props} {...{ base, saved, isRestored }} />
+    </StoreContext>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { slugFromName } from '../../../definition/slug.ts';
+import { useText } from '../../lib/text.ts';
+import styles from './editor.module.css';
+import { Field } from './form/field.tsx';
+import form from './form/form.module.css';
+import { FoldedFields, ObjectFields, UnknownFields } from './form/object-field.tsx';
+import { useFieldTexts } from './form/presentation.ts';
+import { plainText } from './form/typed.ts';
+import { useValueAt } from './store.ts';
+import { DEFINITION, tabOf } from './tabs.ts';
+
+const ROOT = { path: [], shape: DEFINITION, owner: 'runbook' };
+const ALL = Object.keys(DEFINITION.fields);
+const FIRST = ['name', 'slug', 'description', 'tags', 'estimated_minutes', 'max_minutes'];
+const FOLDED = ['tests'];
+const REST = ALL.filter((name) => tabOf(name) === 'basics' && ![...FIRST, ...FOLDED].includes(name));
+const GUIDE = ['purpose', 'target', 'thresholds', 'notFor', 'effects'] as const;
+
+export function Basics({ slug }: { slug: string | undefined }): ReactNode {
+  const t = useText();
+  return (
+    <div className={styles.basics}>
+      <div className={`${styles.panel} ${form.fields}`}>
+        <ObjectFields {...ROOT} names={FIRST.slice(0, 1)} />
+        <SlugField saved={slug} />
+        <ObjectFields {...ROOT} names={FIRST.slice(2)} />
+        <UnknownFields path={[]} known={ALL} />
+      </div>
+      <aside className={styles.guide}>
+        <h2>{t('editorPage.guide')}</h2>
+        <p>{t('editorPage.guideWhy')}</p>
+        <ul>
+          {GUIDE.map((point) => (
+            <li key={point}>{t(`editorPage.guide_${point}`)}</li>
+          ))}
+        </ul>
+        <p>{t('editorPage.guideStyle')}</p>
+        <blockquote>{t('editorPage.guideExample')}</blockquote>
+      </aside>
+      <div className={`${styles.panel} ${form.fields}`}>
+        <ObjectFields {...ROOT} names={REST} />
+        <FoldedFields {...ROOT} names={FOLDED} title={t('editorPage.moreOptions')} />
+      </div>
+    </div>
+  );
+}
+
+/** Left empty, it shows the slug that the runbook has or will get. */
+function SlugField({ saved }: { saved: string | undefined }): ReactNode {
+  const t = useText();
+  const { label, help } = useFieldTexts()('runbook', 'slug');
+  const fallback = useValueAt(['name'], (name) => saved ?? (name ? slugFromName(plainText(name)) : ''));
+  const field = DEFINITION.fields.slug;
+  return (
+    field && (
+      <Field
+        path={['slug']}
+        shape={field.shape}
+        field={{ ...field, fallback }}
+        label={label}
+        help={saved ? t('editorPage.slugFixed') : help}
+      />
+    )
+  );
+}

@@ -1,0 +1,58 @@
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { LIMITS } from '../../../../definition/limits.ts';
+import { Subtle } from '../../../kit/layout.tsx';
+import { language, useText } from '../../../lib/text.ts';
+import { Findings, useFindings } from '../checking/findings.tsx';
+import editor from '../editor.module.css';
+import { useFieldTexts } from '../form/presentation.ts';
+import { plainText } from '../form/typed.ts';
+import { Segments } from '../segments.tsx';
+import { useValue } from '../store.ts';
+import { tabOf } from '../tabs.ts';
+import styles from './knowledge.module.css';
+
+const RichText = lazy(async () => ({ default: (await import('./rich-text.tsx')).RichText }));
+
+export function Knowledge(): ReactNode {
+  const t = useText();
+  const { label, help } = useFieldTexts()('runbook', 'knowledge');
+  const [value, setValue] = useValue(['knowledge']);
+  const [mode, setMode] = useState<'rich' | 'plain'>('rich');
+  const text = plainText(value);
+  const change = (typed: string): void => setValue(typed || undefined);
+  const [size, limit] = [text.length, LIMITS.knowledgeLength].map((count) =>
+    count.toLocaleString(language.get()),
+  );
+  return (
+    <>
+      <div className={editor.bar}>
+        <Segments
+          label={t('editorPage.view')}
+          value={mode}
+          options={(['rich', 'plain'] as const).map((each) => ({
+            value: each,
+            label: t(`editorPage.${each}`),
+          }))}
+          onChange={setMode}
+        />
+        <Subtle>{`${size} / ${limit}`}</Subtle>
+      </div>
+      <Findings findings={useFindings((place) => tabOf(place) === 'knowledge')} />
+      {mode === 'rich' ? (
+        <Suspense>
+          <RichText label={label} initial={text} onChange={change} />
+        </Suspense>
+      ) : (
+        <textarea
+          className={styles.plain}
+          aria-label={label}
+          value={text}
+          onChange={({ target }) => change(target.value)}
+        />
+      )}
+      <Subtle>
+        {help} {mode === 'rich' && t('editorPage.richRewrites')}
+      </Subtle>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { type UseQueryOptions, useQuery } from '@tanstack/react-query';
+import type { Json } from '../../../core/json.ts';
+import type { ConnectionSummary } from '../../../definition/schema/connection.ts';
+import { api, path } from '../../lib/api.ts';
+import { useProjectApi } from '../../lib/project.ts';
+
+export interface SavedRunbook {
+  slug: string;
+  name: string;
+  status: 'draft' | 'active' | 'disabled';
+  version: number;
+  protected: boolean;
+  updated_by: string;
+  source: string;
+  definition: Json;
+}
+
+export type Connection = ConnectionSummary & { name: string };
+
+export function runbookAddress(projectApi: string, slug: string): string {
+  return projectApi + path`/runbooks/${slug}`;
+}
+
+/** Never from the cache of an earlier visit: an edit must start from the newest version. */
+export function runbookQuery(projectApi: string, slug: string): UseQueryOptions<SavedRunbook> {
+  return fresh(runbookAddress(projectApi, slug));
+}
+
+export function useConnections(): Connection[] | undefined {
+  return useList('connections');
+}
+
+export function useRunbooks(): Pick<SavedRunbook, 'slug' | 'name'>[] | undefined {
+  return useList('runbooks');
+}
+
+function useList<Item>(name: string): Item[] | undefined {
+  const query = fresh<{ items: Item[] }>(`${useProjectApi()}/${name}`);
+  return useQuery({ ...query, refetchOnMount: false }).data?.items;
+}
+
+function fresh<Data>(address: string): UseQueryOptions<Data> {
+  return {
+    queryKey: ['editor', address],
+    queryFn: ({ signal }) => api<Data>(address, { signal }),
+    gcTime: 0,
+  };
+}
