@@ -1,7 +1,7 @@
 import { cardId } from '../store/outbox.ts';
 import { createBackoff } from './backoff.ts';
 import { createBudget, keysOf, longestWindow, STORED_CALL_SLACK_MS } from './budget.ts';
-import { inTurn, type Job, jobsOf } from './jobs.ts';
+import { CARDS_PER_ROUND, inTurn, type Job, jobsOf } from './jobs.ts';
 import type { Carrier, Runtime } from './options.ts';
 import { send } from './send.ts';
 import type { RateRule, TransportError } from './transport.ts';
@@ -35,7 +35,7 @@ export async function createDispatcher(
   const messages = createBackoff(timing.backoff, timing.backoff * 30);
   const inFlight = new Map<string, { place: string; done: Promise<void> }>();
   const cardsSentAt = new Map<string, number>();
-  let cardsSinceNotice = 0;
+  const round = new Set<string>();
 
   function rulesOf({ call }: Job): RateRule[] {
     const rules = call ? transport.rates(call) : [];
@@ -67,7 +67,9 @@ export async function createDispatcher(
   function countUpdate({ message }: Job): void {
     const isCard = message.subject.kind === 'card';
     if (isCard) cardsSentAt.set(message._id, Date.now());
-    if (message.posted) cardsSinceNotice = isCard ? cardsSinceNotice + 1 : 0;
+    if (!message.posted) return;
+    if (!isCard) round.clear();
+    else if (round.size < CARDS_PER_ROUND) round.add(message._id);
   }
 
   async function pause({ message, place }: Job, rules: RateRule[], error: TransportError): Promise<void> {
@@ -126,12 +128,14 @@ export async function createDispatcher(
       const ours = cards.filter((card) => card.service === service);
       for (const [id, at] of cardsSentAt) if (at + timing.cardInterval < Date.now()) cardsSentAt.delete(id);
 
+      // One time for all, or a turn that falls due in mid-loop would go to whoever came next.
+      const now = Date.now();
       let next = Infinity;
-      for (const job of inTurn(jobsOf(owed, ours, transport.find !== undefined), cardsSinceNotice)) {
+      for (const job of inTurn(jobsOf(owed, ours, transport.find !== undefined), round)) {
         if (busy.has(job.message._id) || !tenure.isHeld()) continue;
         const rules = rulesOf(job);
         const due = readyAt(job, rules);
-        if (due > Date.now()) next = Math.min(next, due);
+        if (due > now) next = Math.min(next, due);
         else if (hasRoom(job)) begin(job, rules);
       }
       return next;

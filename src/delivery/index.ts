@@ -9,6 +9,7 @@ import { startMailPublisher } from './mail/carrier.ts';
 import { DEFAULT_TIMING, type DeliveryOptions, type Runtime, retirement } from './options.ts';
 import { type Publisher, startPublisher } from './publisher.ts';
 import type { Transport } from './transport.ts';
+import { watchOutbox } from './watch.ts';
 
 export type { Announcement } from './announce.ts';
 export type { DeliveryOptions, Directory } from './options.ts';
@@ -32,6 +33,7 @@ export function createDelivery(options: DeliveryOptions): Delivery {
   const outbox = createOutbox(database, () => retirement(options));
   const publishers = createPublishers(database);
   const running = new Map<Outlet, { transport?: Transport; publisher: Publisher }>();
+  let watching: AbortController | undefined;
   const runtime: Runtime = {
     ...options,
     timing: { ...DEFAULT_TIMING, ...options.timing },
@@ -53,9 +55,12 @@ export function createDelivery(options: DeliveryOptions): Delivery {
       for (const transport of transports)
         running.set(transport.service, { transport, publisher: startPublisher(runtime, transport) });
       if (options.mail) running.set('mail', { publisher: startMailPublisher(runtime, options.mail) });
+      watching = new AbortController();
+      void watchOutbox(runtime, running, watching.signal);
     },
 
     async stop() {
+      watching?.abort();
       await Promise.all([...running.values()].map(({ publisher }) => publisher.stop()));
     },
 

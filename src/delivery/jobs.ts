@@ -16,8 +16,8 @@ export interface Job {
   urgent: boolean;
 }
 
-/** While both wait, every so many updates of cards let in one update of a resolved request. */
-const CARDS_PER_NOTICE = 3;
+/** Cards take turns, and each round of at most this many lets in one update of another message. */
+export const CARDS_PER_ROUND = 5;
 
 /** What can be done now: every update, and the first post that is owed in each conversation. */
 export function jobsOf(
@@ -45,15 +45,21 @@ export function jobsOf(
   return jobs;
 }
 
-/** What needs a person, then new cards, then other posts, then updates; within each, the longest owed first. */
-export function inTurn(jobs: readonly Job[], cardsSinceNotice: number): Job[] {
+/**
+ * What needs a person, then new cards, then other posts, then updates. Within each, the longest owed goes
+ * first; among cards, the longest unchanged. `round` holds the cards that have had their turn.
+ */
+export function inTurn(jobs: readonly Job[], round: ReadonlySet<string>): Job[] {
   const rankOf = ({ message, urgent }: Job): number => {
     const isCard = message.subject.kind === 'card';
     if (!message.posted) return urgent ? 0 : isCard ? 1 : 2;
-    if (isCard) return urgent ? 3 : 5;
-    return cardsSinceNotice >= CARDS_PER_NOTICE ? 4 : 6;
+    if (!isCard) return 5;
+    if (urgent) return 3;
+    return round.size >= CARDS_PER_ROUND || round.has(message._id) ? 6 : 4;
   };
-  return jobs.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.message.owedAt ?? 0) - (b.message.owedAt ?? 0));
+  const since = ({ message: { subject, posted, shownAt, owedAt } }: Job): number =>
+    (subject.kind === 'card' && posted ? shownAt : owedAt) ?? 0;
+  return jobs.toSorted((a, b) => rankOf(a) - rankOf(b) || since(a) - since(b));
 }
 
 function jobOf(message: OutboxMessage, card: OutboxMessage | undefined, canFind: boolean): Job {

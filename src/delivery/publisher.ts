@@ -6,6 +6,8 @@ import type { Carrier, Runtime } from './options.ts';
 export interface Publisher {
   /** There is news. */
   wake(): void;
+  /** Something is owed, so a standby too sees whether the lease is free. */
+  look(): void;
   /** Waits briefly for calls in flight, then hands the lease over. What is still owed stays stored. */
   stop(): Promise<void>;
 }
@@ -19,17 +21,22 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
   const { publishers, timing, log } = runtime;
   const { service } = transport;
   const holder = randomUUID();
+  const renewal = timing.lease / RENEWALS_PER_LEASE;
   let dispatcher: Dispatcher | undefined;
   let renewedAt = -Infinity;
   let stopping = false;
+  let isCalled = false;
   let ring = (): void => undefined;
 
-  const wake = (): void => ring();
+  const wake = (): void => {
+    isCalled = true;
+    ring();
+  };
   const isHeld = (): boolean => performance.now() < renewedAt + timing.lease;
 
   async function renew(): Promise<void> {
     const askedAt = performance.now();
-    if (askedAt < renewedAt + timing.lease / RENEWALS_PER_LEASE) return;
+    if (askedAt < renewedAt + renewal) return;
     const claimed = await publishers.claim(service, holder, timing.lease);
     if (!claimed || !isHeld()) {
       // Another may have published meanwhile, so what we knew of the budget is out of date.
@@ -41,7 +48,8 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
 
   async function look(): Promise<number> {
     await renew();
-    if (!isHeld() || stopping) return Infinity;
+    if (!isHeld() || stopping || !isCalled) return Infinity;
+    isCalled = false;
     dispatcher ??= await createDispatcher(runtime, transport, { isHeld, wake });
     return dispatcher.dispatch();
   }
@@ -55,7 +63,12 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
         log.warn({ err: error, service }, 'The outbox could not be read');
         return Infinity;
       });
-      const timer = setTimeout(wake, Math.max(0, Math.min(timing.poll, next - Date.now())));
+      const untilDue = Math.max(0, next - Date.now());
+      const untilRenewal = isHeld()
+        ? Math.max(timing.poll, renewedAt + renewal - performance.now())
+        : renewal;
+      // With nothing waiting for its turn, only the lease needs us.
+      const timer = setTimeout(next === Infinity ? ring : wake, Math.min(untilDue, untilRenewal));
       await Promise.all([sleep(GATHER_MS), alarm]);
       clearTimeout(timer);
     }
@@ -69,6 +82,7 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
     wake() {
       if (isHeld()) wake();
     },
+    look: wake,
     async stop() {
       stopping = true;
       wake();

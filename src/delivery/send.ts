@@ -43,7 +43,9 @@ export async function send(runtime: Runtime, line: Line, job: Job): Promise<Tran
 
   // A post that was found may show an older state, so it stays owed until that has been compared.
   const learnt =
-    'find' in call ? arrival(marked, result) : { ...done, ...(result && arrival(marked, result)) };
+    'find' in call
+      ? arrival(marked, result)
+      : { ...done, shownAt: Date.now(), ...(result && arrival(marked, result)) };
   const stored = await runtime.store.persist(() =>
     outbox.advance(marked, learnt, 'find' in call ? 'owed' : 'sent'),
   );

@@ -41,6 +41,8 @@ export interface Progress {
   /** Digests of what the message shows, and of what the service refused to show. */
   shown?: string;
   refused?: string;
+  /** When it was last posted or updated. */
+  shownAt?: number;
   /** How often it, or the card that it replies to, was found deleted. */
   losses?: number;
   /** The starter, who gets the card because its channel can't be reached. */
@@ -80,6 +82,8 @@ export interface Outbox {
   /** Idempotent. The debts of concurrent runs share one write. */
   owe(debt: Debt): Promise<void>;
   owed(service: Outlet): Promise<OutboxMessage[]>;
+  /** Those of these to which anything is owed. */
+  owing(services: Outlet[]): Promise<Outlet[]>;
   /** Nobody knows what this message shows, so it is sent again. */
   doubt(id: string): Promise<void>;
   byIds(ids: string[]): Promise<OutboxMessage[]>;
@@ -147,6 +151,8 @@ export function createOutbox({ connection }: Database, lapse: () => Date): Outbo
   return {
     owe: (debt) => write(writesOf(debt)),
     owed: (service) => messages.find({ service, owedAt: { $exists: true } }).toArray(),
+    owing: (services) =>
+      messages.distinct('service', { service: { $in: services }, owedAt: { $exists: true } }),
     byIds: async (ids) => (ids.length > 0 ? messages.find({ _id: { $in: ids } }).toArray() : []),
 
     async doubt(_id) {
