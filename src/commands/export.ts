@@ -7,7 +7,8 @@ import { EXIT, type ExitCode } from './exit.ts';
 import { isReadInFolders } from './files/find.ts';
 import { type Library, readLibrary, type Written } from './files/read.ts';
 import { narrator, printJson, say } from './output.ts';
-import { exportedSource, isJson, saysTheSame, storedRunbooks } from './stored.ts';
+import { exportedSource, isJson, type StoredRunbook, saysTheSame, storedRunbooks } from './stored.ts';
+import { type StoredTrigger, triggerSource, withSwitch } from './stored-trigger.ts';
 
 interface Export {
   kind: 'runbook' | 'trigger';
@@ -23,15 +24,16 @@ const LONGEST_STEM = 56;
 
 export async function exportTo(folder: string, options: ServerOptions): Promise<ExitCode> {
   const client = await connect(options);
-  const runbooks = await storedRunbooks(client);
+  const [runbooks, triggers] = await Promise.all([
+    storedRunbooks(client),
+    client.list<StoredTrigger>('triggers'),
+  ]);
   mkdirSync(folder, { recursive: true });
   const library = readLibrary([folder]);
-  const homes = new Map(library.runbooks.map((file) => [file.slug, file]));
-  const exports = runbooks.map((stored): Export => {
-    const home = homes.get(stored.slug);
-    const isSame = home !== undefined && saysTheSame(home, stored);
-    return { kind: 'runbook', name: stored.slug, source: exportedSource(stored), home, isSame };
-  });
+  const exports = [
+    ...runbooks.map((stored) => runbookExport(stored, library)),
+    ...triggers.map((stored) => triggerExport(stored, library)),
+  ];
 
   const tell = narrator(options);
   const files = exports.map((each) => {
@@ -48,6 +50,20 @@ export async function exportTo(folder: string, options: ServerOptions): Promise<
   tell(say(msg('cli.exported', { written, unchanged: files.length - written })));
   if (options.json) printJson({ ok: true, files });
   return EXIT.ok;
+}
+
+function runbookExport(stored: StoredRunbook, { runbooks }: Library): Export {
+  const home = runbooks.find(({ slug }) => slug === stored.slug);
+  const isSame = home !== undefined && saysTheSame(home, stored);
+  return { kind: 'runbook', name: stored.slug, source: exportedSource(stored), home, isSame };
+}
+
+function triggerExport(stored: StoredTrigger, { triggers }: Library): Export {
+  const { name } = stored;
+  const home = triggers.find((file) => file.name === name);
+  const isSame =
+    home !== undefined && triggerSource(name, withSwitch(home.body, stored)) === triggerSource(name, stored);
+  return { kind: 'trigger', name, source: triggerSource(name, stored, home?.secretVariable), home, isSame };
 }
 
 /** The name comes from the server, so all that could lead out of the folder is taken out of it. */

@@ -124,6 +124,29 @@ test('a callee drops an input after its caller has', async () => {
   });
 });
 
+test('a trigger takes its secret from the environment, keeps it otherwise, and is never switched back on', async () => {
+  const folder = await cli.folder({
+    'a.yaml': `name: A\n${NOTE}`,
+    'hook.yaml': 'trigger: hook\ntype: alert\nsource: generic\nrunbook: a\ncooldown: 5m\nsecret_env: HOOK\n',
+  });
+  expect(await cli.json(['apply', folder], env)).toMatchObject({
+    code: 1,
+    problems: [{ path: 'secret_env' }],
+  });
+  expect(await edits()).toEqual([]);
+  const secret = 'a secret of sufficient length';
+  const first = await cli.run(['apply', folder], { ...env, HOOK: secret });
+  expect([first.code, first.stdout.includes(secret)]).toEqual([0, false]);
+  const settings = { type: 'alert', source: 'generic', runbook: 'a', cooldown: 300 };
+  await ok(bot.admin.put('triggers/hook', { ...settings, secret, enabled: false }));
+  expect((await edits())[0].details).toMatchObject({ new_secret: false });
+
+  expect((await cli.json(['apply', folder], env)).changes[1]).toMatchObject({
+    action: 'unchanged',
+    status: 'disabled',
+  });
+});
+
 test('an export keeps what was written and what was there, stays in its folder, and applies as no change', async () => {
   const written = `# Why.\nname: 再起動 # inline\n${NOTE}`;
   await bot.addRunbook(written);
@@ -137,16 +160,22 @@ test('an export keeps what was written and what was there, stays in its folder, 
   await symlink(join(outside, 'precious.yaml'), join(folder, '007.yaml'));
   await ok(bot.admin.put('runbooks/package', `---\n# Kept.\nname: Package\n${NOTE}`));
   await ok(bot.admin.put('runbooks/tsconfig', { name: 'tsconfig' }));
+  await ok(
+    bot.admin.put('triggers/hook', { type: 'alert', source: 'generic', runbook: '007', secret: 'hush' }),
+  );
 
   expect(await cli.run(['export', folder], env)).toMatchObject({ code: 0, stderr: '' });
   const read = (name: string) => readFile(join(folder, name), 'utf8');
-  expect(await readdir(folder)).toHaveLength(6);
+  expect(await readdir(folder)).toHaveLength(7);
+  expect(await read('hook.trigger.yaml')).toBe(
+    'trigger: hook\ntype: alert\nsource: generic\nrunbook: "007"\n',
+  );
   expect(await read('再起動.yaml')).toBe(written);
   expect(await read('007-2.yaml')).toBe(`# Draft.\nslug: "007"\nname: Agent\n${NOTE}`);
   expect(await read('both.yml')).toMatch(/Newer\n.*\n---\n# Kept/);
   expect(await read('007.yaml')).toBe('kind: Pod\n');
 
   const before = await edits();
-  expect((await cli.run(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 6.');
+  expect((await cli.run(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 7.');
   expect(await edits()).toEqual(before);
 });

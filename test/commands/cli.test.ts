@@ -29,7 +29,8 @@ test('with no settings, it prints a link that leads to a runnable example, and s
     token: /#(\w+)/.exec(output.stdout)![1],
   });
   const page = apiClient(() => url, { cookie: headers.getSetCookie()[0]!.split(';')[0]!, origin: url });
-  expect((await page.start('hello', { disk_percent: 40 })).steps.at(-1).output.message).toBe(
+  const run = await page.start('hello', { disk_percent: 40 });
+  expect((await page.until(run, 'completed')).steps.at(-1).output.message).toBe(
     'web-1 has room enough, so there was nothing to do.',
   );
   expect((await cli.run(['login', 'admin@runbook.localhost'])).stdout).toMatch(

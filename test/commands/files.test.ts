@@ -37,6 +37,7 @@ test('every problem is told at its place with its mend, across files, and moves 
     'd.yaml': Buffer.from(`\uFEFFname: D\n${NOTE}`, 'utf16le'),
     'e.yaml': 'name: A\n"\\e[2J\\x9b\\r": 1\n',
     'f.yaml': `name: F\n#${'x'.repeat(2 ** 20)}`,
+    'g.yaml': 'trigger: g\ntype: schedule\ncron: daily\nrunbook: b\n',
   });
   const { code, stdout } = await cli.run(['validate', '.', 'gone.yaml'], {}, folder);
   expect(code).toBe(1);
@@ -48,8 +49,9 @@ test('every problem is told at its place with its mend, across files, and moves 
       /^e.yaml:1:1: error: "a" is in a.yaml already/,
       /^e.yaml:2:1: error: \P{Cc}+$/u,
       /^f.yaml:1:1: error: .*larger than the limit/,
+      /^g.yaml:3:1: error: .*five fields/,
       /^gone.yaml:1:1: error: There is no such file/,
-      /Problems: 7\./,
+      /Problems: 8\./,
       /^$/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );

@@ -47,7 +47,7 @@ test('the doctor checks every part that is set up, and one fault hides no other 
     [
       ...['settings ok', 'database ok', 'database fault .*RUNBOOK_SECRET_KEY'],
       ...['slack ok', 'slack ok', 'slack ok', 'slack ok .*8', 'teams off'],
-      ...[`aws ok .*${OWN_ACCOUNT}`, 'aws fault .*default/prod.*Not trusted'],
+      ...[`aws ok .*${OWN_ACCOUNT}`, 'aws fault .*default/prod.*Not trusted', 'mail off'],
     ].map((pattern) => expect.stringMatching(pattern)),
   );
   expect(slack.violations).toEqual([]);

@@ -9,8 +9,10 @@ export interface Change {
   name: string;
   file: string;
   action: 'create' | 'update' | 'activate' | 'unchanged';
-  /** A runbook's, afterwards. */
+  /** Afterwards. A trigger has one only where it stays disabled though its file doesn't say so. */
   status?: 'draft' | 'active' | 'disabled';
+  /** The variable from which a trigger's secret is sent. */
+  secret_env?: string;
   diff: string;
   make(client: Client): Promise<void>;
 }

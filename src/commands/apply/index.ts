@@ -1,13 +1,14 @@
 import { msg } from '../../text/message.ts';
 import { type Client, connect, type ServerOptions } from '../client.ts';
 import { EXIT, type ExitCode, Failure } from '../exit.ts';
-import { ignoredFiles, readOrFail } from '../files/check.ts';
+import { definitionsIn, ignoredFiles, readOrFail } from '../files/check.ts';
 import type { Library } from '../files/read.ts';
 import { hasProblems, type Remark, remarkCounts, remarkLines, remarksJson } from '../files/remarks.ts';
 import { narrator, printJson, say } from '../output.ts';
 import type { Change } from './change.ts';
-import { readProject } from './project.ts';
+import { definitionsOf, readProject } from './project.ts';
 import { checkRunbooks, planRunbooks, type StatusOptions } from './runbooks.ts';
+import { planTriggers } from './triggers.ts';
 
 interface ApplyOptions extends ServerOptions, StatusOptions {
   dryRun?: boolean;
@@ -34,7 +35,11 @@ export async function apply(paths: string[], options: ApplyOptions): Promise<Exi
   for (const line of remarkLines(remarks)) tell(line);
   for (const change of changes) for (const line of linesOf(change)) tell(line);
   if (ok && unmanaged.length > 0) tell(say(msg('cli.unmanaged', { runbooks: unmanaged })));
-  if (!dryRun) await make(client, due);
+  if (!dryRun)
+    await make(
+      client,
+      changes.filter((change) => change.action !== 'unchanged' || change.secret_env),
+    );
   const counts = { changed: due.length, unchanged: changes.length - due.length };
   if (ok) tell(say(msg(dryRun ? 'cli.wouldApply' : 'cli.applied', counts)));
   else tell(`${remarkCounts(remarks)} ${say(msg('cli.nothingApplied'))}`);
@@ -49,16 +54,19 @@ async function plan(client: Client, library: Library, options: ApplyOptions): Pr
   const given = new Set(library.runbooks.map(({ slug }) => slug));
   const unmanaged = [...project.runbooks.keys()].filter((slug) => !given.has(slug));
   const remarks = [...library.remarks, ...(await checkRunbooks(project, library, options))];
-  if (hasProblems(remarks)) return { changes: [], remarks, unmanaged };
-  const runbooks = planRunbooks(project, library, options);
-  remarks.push(...runbooks.remarks);
-  return { changes: hasProblems(remarks) ? [] : runbooks.changes, remarks, unmanaged };
+  const runbooks = hasProblems(remarks) ? undefined : planRunbooks(project, library, options);
+  const definitions = { ...definitionsOf(project), ...definitionsIn(library) };
+  const triggers = await planTriggers(client, project, definitions, library.triggers);
+  remarks.push(...(runbooks?.remarks ?? []), ...triggers.remarks);
+  const changes = runbooks && !hasProblems(remarks) ? [...runbooks.changes, ...triggers.changes] : [];
+  return { changes, remarks, unmanaged };
 }
 
-function linesOf({ kind, name, action, status, diff }: Change): string[] {
+function linesOf({ kind, name, action, status, diff, secret_env: variable }: Change): string[] {
   return [
     action !== 'unchanged' && say(msg(`cli.change_${action}`, { kind: msg(`cli.kind_${kind}`), name })),
     diff,
+    variable && say(msg('cli.secretFrom', { name, variable })),
     status && status !== 'active' && say(msg(`cli.stays_${status}`, { name })),
   ].flatMap((line) => line || []);
 }

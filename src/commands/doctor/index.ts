@@ -2,6 +2,7 @@ import { localUrl } from '../../api/server.ts';
 import { checkSlack } from '../../chat/slack/doctor.ts';
 import { checkTeams } from '../../chat/teams/doctor.ts';
 import type { Finding } from '../../core/finding.ts';
+import { checkMail } from '../../delivery/mail/doctor.ts';
 import { readSettings, type Settings } from '../../settings.ts';
 import { msg } from '../../text/message.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
@@ -52,5 +53,6 @@ function startChecks(): Check[] {
     ['slack', slack && checkSlack(slack, sampleCards(publicUrl, locale))],
     ['teams', teams && checkTeams(teams, publicUrl)],
     ['aws', database.then(({ awsConnections }) => checkAws(awsConnections))],
+    ['mail', settings.mail && checkMail(settings)],
   ];
 }

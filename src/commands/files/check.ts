@@ -1,13 +1,14 @@
 import { formatPath, type Problem } from '../../core/refusal.ts';
 import { type CheckContext, checkDefinition } from '../../definition/check.ts';
 import type { Definitions } from '../../definition/schema/definition.ts';
+import { runbookName } from '../../definition/schema/trigger.ts';
 import { slug as slugSchema } from '../../definition/schema/values.ts';
 import { placedSteps } from '../../definition/tree.ts';
 import { readSettings } from '../../settings.ts';
 import { msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import { EXIT, Failure } from '../exit.ts';
-import { type Library, type RunbookFile, readLibrary } from './read.ts';
+import { type Library, type RunbookFile, readLibrary, type TriggerFile, type Written } from './read.ts';
 import { type Remark, remarksOn } from './remarks.ts';
 
 /** Refuses to find nothing: a mistyped folder must not pass in CI. */
@@ -38,14 +39,22 @@ export async function checkOffline(library: Library): Promise<Remark[]> {
   const remarks = [...library.remarks];
   for (const runbook of library.runbooks) {
     const absent = absentCallees(runbook, context.runbooks);
-    const excused = new Set(absent.map(({ path }) => formatPath(path)));
-    const found = await checkRunbook(runbook, context);
-    remarks.push(
-      ...found.filter(({ path }) => !excused.has(formatPath(path))),
-      ...remarksOn(runbook, absent, true),
-    );
+    remarks.push(...excusing(runbook, await checkRunbook(runbook, context), absent));
   }
+  for (const trigger of library.triggers) remarks.push(...(await checkTrigger(trigger, context.runbooks)));
   return remarks;
+}
+
+async function checkTrigger(trigger: TriggerFile, runbooks: Definitions): Promise<Remark[]> {
+  const { triggerProblems } = await import('./trigger.ts');
+  const slug = runbookName.safeParse(trigger.body.runbook).data ?? '';
+  const absent = absentAmong([{ slug, path: ['runbook'] }], runbooks);
+  return excusing(trigger, remarksOn(trigger, await triggerProblems(trigger, { runbooks })), absent);
+}
+
+function excusing(written: Written, found: readonly Remark[], absent: readonly Problem[]): Remark[] {
+  const excused = new Set(absent.map(({ path }) => formatPath(path)));
+  return [...found.filter(({ path }) => !excused.has(formatPath(path))), ...remarksOn(written, absent, true)];
 }
 
 export async function checkRunbook(runbook: RunbookFile, context: CheckContext): Promise<Remark[]> {
@@ -65,7 +74,12 @@ function absentCallees({ draft }: RunbookFile, runbooks: Definitions): Problem[]
   const calls = placedSteps(draft).flatMap(({ step, path }) =>
     step.type === 'call' ? [{ slug: step.runbook, path: [...path, 'runbook'] }] : [],
   );
-  return [...calls, { slug: draft.on_attention?.call ?? '', path: ['on_attention', 'call'] }]
+  const onAttention = { slug: draft.on_attention?.call ?? '', path: ['on_attention', 'call'] };
+  return absentAmong([...calls, onAttention], runbooks);
+}
+
+function absentAmong(uses: { slug: string; path: Problem['path'] }[], runbooks: Definitions): Problem[] {
+  return uses
     .filter(({ slug }) => slugSchema.safeParse(slug).success && !Object.hasOwn(runbooks, slug))
     .map(({ slug, path }) => ({
       path,

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { isJsonObject, type Json } from '../../core/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
 import { type Problem, Refusal } from '../../core/refusal.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import { salvageDefinition } from '../../definition/salvage.ts';
@@ -23,6 +23,10 @@ export interface RunbookFile extends Written {
 
 export interface TriggerFile extends Written {
   name: string;
+  /** The environment variable that holds its secret. */
+  secretVariable?: string;
+  /** What the API takes: the document without `trigger` and `secret_env`. */
+  body: JsonObject;
 }
 
 export interface Library {
@@ -96,7 +100,8 @@ function looksLikeOurs(value: Json): boolean {
 function shelve({ runbooks, triggers }: Library, written: Written): void {
   const { value } = written.document;
   if (isJsonObject(value) && !('steps' in value) && ('trigger' in value || 'runbook' in value)) {
-    triggers.push({ ...written, name: String(value.trigger ?? '') });
+    const { trigger, secret_env: variable, ...body } = value;
+    triggers.push({ ...written, body, name: String(trigger ?? ''), secretVariable: variable?.toString() });
   } else {
     const draft = salvageDefinition(value);
     runbooks.push({ ...written, draft, slug: slugOf(draft) });
