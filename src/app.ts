@@ -5,6 +5,7 @@ import { wireActions } from './app/actions.ts';
 import { type TeamsAuthentication, wireChat } from './app/chat.ts';
 import { wireDelivery } from './app/delivery.ts';
 import type { Base } from './app/parts.ts';
+import { wireTriggers } from './app/triggers.ts';
 import type { Clock } from './core/clock.ts';
 import { createLog, type Log } from './core/log.ts';
 import type { DeliveryTiming } from './delivery/options.ts';
@@ -13,6 +14,7 @@ import type { Timing } from './runner/options.ts';
 import { createServices, type Services } from './services/index.ts';
 import { runUrl } from './services/links.ts';
 import { auditFollower, createCatalog, figuresFollower } from './services/runs/followers.ts';
+import type { TriggerContext } from './services/triggers/context.ts';
 import type { Settings } from './settings.ts';
 import { createAgenda } from './store/agenda.ts';
 import { type Database, openDatabase } from './store/database.ts';
@@ -20,12 +22,14 @@ import { isAnswering } from './store/ping.ts';
 import { createRecords } from './store/records.ts';
 import { createRunStore } from './store/run-store.ts';
 import { secretKeyFor } from './store/secret-key.ts';
+import type { TriggerWork } from './triggers/index.ts';
 
 export interface App {
   /** Where it listens, which may not be its public address. */
   url: string;
   services: Services;
   runner: Runner;
+  triggers: TriggerWork;
   database: Database;
   stop(): Promise<void>;
 }
@@ -94,7 +98,7 @@ async function wire(
     pauseExpirySeconds,
     retentionDays,
   });
-  const services = createServices({
+  const context: TriggerContext = {
     ...records,
     runner,
     runStore,
@@ -102,23 +106,28 @@ async function wire(
     publicUrl,
     maxCommandTimeoutSeconds,
     chatServices: [...(['slack', 'teams'] as const).filter((service) => settings[service]), 'console'],
-  });
+    wakeTriggers: () => void triggers.sweep(),
+  };
+  const services = createServices(context);
   await services.operator.setUp(settings.admins);
   const surfaces = await wireChat(base, services, delivery, overrides.teamsAuthentication);
+  const triggers = wireTriggers(base, { context, agenda, delivery, surfaces }, overrides.timing?.sweep);
 
   onStop(delivery.stop);
   delivery.start(surfaces.map(({ transport }) => transport));
   onStop(runner.stop);
   await runner.start();
+  onStop(triggers.stop);
+  await triggers.start();
   onStop(() => agenda.stop());
   await agenda.start();
 
-  const routers = [...surfaces.flatMap(({ router }) => router ?? []), webRouter()];
+  const routers = [...surfaces.flatMap(({ router }) => router ?? []), ...triggers.routers, webRouter()];
   server.serve(
     createHttpApp({ services, publicUrl, locale, log, routers, isReady: () => isAnswering(database) }),
   );
   // The doors close first, and together: the server waits for the requests that a surface holds open.
   onStop(() => Promise.all([server.close(), ...surfaces.map((surface) => surface.stop())]));
   await Promise.all(surfaces.map((surface) => surface.start()));
-  return { url: server.url, services, runner, database };
+  return { url: server.url, services, runner, triggers, database };
 }

@@ -1,5 +1,6 @@
 import type { Router } from 'express';
 import type { Channel } from '../core/address.ts';
+import type { ChannelEvent, ChannelFacts } from '../core/channel-event.ts';
 import type { Transport } from '../delivery/transport.ts';
 import type { Locale } from '../text/translate.ts';
 import type { Card, Form, Option } from '../views/card.ts';
@@ -37,6 +38,8 @@ export interface Chat {
   search(query: string, speaker: Speaker): Promise<Option[]>;
   /** What is waiting for the speaker, what is running, and what ran lately. */
   home(speaker: Speaker): Promise<Card>;
+  /** Resolves once the event is stored, for incident policies to look at. */
+  noteChannel(event: ChannelEvent): Promise<void>;
 }
 
 /** A chat service, as `app.ts` wires it in. */
@@ -44,6 +47,8 @@ export interface ChatSurface {
   transport: Transport;
   /** Mounted at the root, ahead of any body parser. */
   router?: Router;
+  /** Undefined if the channel is gone. Rejects if the service doesn't answer. */
+  describeChannel?(event: ChannelEvent): Promise<ChannelFacts | undefined>;
   start(): Promise<void>;
   stop(): Promise<void>;
 }

@@ -80,6 +80,11 @@ export function createChat({ services, delivery, notes, urlOf, locale, log, cloc
           return [];
         }),
 
+    noteChannel: (event) =>
+      services.incidents
+        .note(event)
+        .catch((err: unknown) => log.error({ err, event }, 'A channel event was lost')),
+
     home: (speaker) =>
       open(speaker)
         .then(home)

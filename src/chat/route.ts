@@ -6,6 +6,7 @@ import { actByButton, actInWords, confirmCancel, rejectionForm, rejectWithCommen
 import { answerByForm, answerForm, answerInWords } from './replies/answers.ts';
 import { logs } from './replies/logs.ts';
 import { notice, replacing } from './replies/notice.ts';
+import { answerProposal } from './replies/proposals.ts';
 import { listRunbooks, picker, showRunbook } from './replies/runbooks.ts';
 import { history, offerRuns, runStatus, unfinishedRuns } from './replies/runs.ts';
 import { changeInputs, reviewForm, startDraft, startInWords } from './replies/start.ts';
@@ -79,6 +80,8 @@ export async function answerPress(
       return replacing(await startDraft(visit, press));
     case 'dismiss':
       return replacing(notice(visit.view, msg('chat.dismissed')));
+    case 'proposal':
+      return answerProposal(visit, press);
     case 'act':
       return actByButton(visit, press);
     case 'explain':
@@ -98,6 +101,6 @@ export async function answerPress(
 
 /** After a fault in one of these, the person must look before they try again. */
 export function mayChangeRuns(request: Command | Press): boolean {
-  if ('do' in request) return ['start', 'act', 'explained', 'filled_in'].includes(request.do);
+  if ('do' in request) return ['start', 'proposal', 'act', 'explained', 'filled_in'].includes(request.do);
   return request.word === 'run' ? request.mode !== undefined : ['act', 'answer'].includes(request.word);
 }

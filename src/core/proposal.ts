@@ -15,6 +15,8 @@ export interface Proposal {
   runbook: { slug: string; name: string; versionId: string };
   inputs: JsonObject;
   reason?: string;
+  /** The name of the incident that it answers. */
+  incident?: string;
   /** What the run's expressions will read as `trigger`. */
   trigger: JsonObject & { type: string };
   channel: Channel;

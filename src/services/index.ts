@@ -3,10 +3,12 @@ import { type AuditLog, createAuditLog } from './audit-log.ts';
 import { type Callers, createCallers } from './callers.ts';
 import { type Connections, createConnections } from './connections.ts';
 import { createInbox, type Inbox } from './inbox.ts';
+import { createIncidents, type Incidents } from './incidents.ts';
 import { createMembers, type Members } from './members.ts';
 import { createOperator, type Operator } from './operator.ts';
 import { createPreflight, type Preflight } from './preflight.ts';
 import { createProjects, type Projects } from './projects.ts';
+import { createProposals, type Proposals } from './proposals.ts';
 import { createRunbooks, type Runbooks } from './runbooks/index.ts';
 import { createRuns, type Runs } from './runs/index.ts';
 import { createSignIns, type SignIns } from './sign-ins.ts';
@@ -27,6 +29,8 @@ export interface Services {
   preflight: Preflight;
   triggers: Triggers;
   agents: Agents;
+  incidents: Incidents;
+  proposals: Proposals;
   inbox: Inbox;
   audit: AuditLog;
   operator: Operator;
@@ -45,6 +49,8 @@ export function createServices(context: TriggerContext): Services {
     preflight: createPreflight(context),
     triggers: createTriggers(context),
     agents: createAgents(context),
+    incidents: createIncidents(context),
+    proposals: createProposals(context),
     inbox: createInbox(context),
     audit: createAuditLog(context),
     operator: createOperator(context),

@@ -38,7 +38,7 @@ export interface Firing extends Verdict {
   expiresAt?: Date;
 }
 
-/** What is needed to act on a firing. It is dropped afterwards. */
+/** What is needed to act on a firing. It is dropped afterwards, unless an agent may yet refer to it. */
 export interface Occasion {
   /** What expressions read as `trigger`. */
   facts: RunHeader['trigger'];
@@ -62,6 +62,8 @@ export interface FiringStore {
   triggersWithPending(): Promise<string[]>;
   /** Oldest first. */
   pending(trigger: string, limit: number): Promise<PendingFiring[]>;
+  /** One that is pending, or was handed to an agent. */
+  withOccasion(id: string): Promise<PendingFiring | undefined>;
   settle(id: string, verdict: Verdict): Promise<void>;
   count(filter: FiringFilter): Promise<number>;
   /** Newest first, each with its run as it is now. */
@@ -78,10 +80,18 @@ export function createFiringStore(database: Database): FiringStore {
     .collection<FiringDocument>('firings');
   const firingOf = ({ _id, json: _, ...rest }: FiringDocument): Firing => ({ ...rest, id: _id });
 
+  async function withOccasions(filter: object, limit: number): Promise<PendingFiring[]> {
+    const found = await firings.find(filter, { sort: { at: 1 }, limit }).toArray();
+    return found.map((document) => ({ ...firingOf(document), occasion: JSON.parse(document.json ?? '') }));
+  }
+
   const settle = batched(async (verdicts: (Verdict & { _id: string })[]) => {
     await firings.bulkWrite(
       verdicts.map(({ _id, ...$set }) => ({
-        updateOne: { filter: { _id }, update: { $set, $unset: { json: 1 } } },
+        updateOne: {
+          filter: { _id },
+          update: $set.outcome === 'handed_over' ? { $set } : { $set, $unset: { json: 1 as const } },
+        },
       })),
     );
     return verdicts;
@@ -102,10 +112,8 @@ export function createFiringStore(database: Database): FiringStore {
       return inserted;
     }),
     triggersWithPending: () => firings.distinct('trigger', { outcome: 'pending' }),
-    async pending(trigger, limit) {
-      const found = await firings.find({ outcome: 'pending', trigger }, { sort: { at: 1 }, limit }).toArray();
-      return found.map((document) => ({ ...firingOf(document), occasion: JSON.parse(document.json ?? '') }));
-    },
+    pending: (trigger, limit) => withOccasions({ outcome: 'pending', trigger }, limit),
+    withOccasion: async (_id) => (await withOccasions({ _id, json: { $exists: true } }, 1))[0],
     async settle(_id, verdict) {
       await settle({ ...verdict, _id });
     },

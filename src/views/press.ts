@@ -30,6 +30,7 @@ const press = z.discriminatedUnion('do', [
   z.object({ do: z.literal('change_inputs'), draft: id }),
   z.object({ do: z.literal('start'), draft: id, mode: z.enum(['live', 'test']) }),
   z.object({ do: z.literal('dismiss') }),
+  z.object({ do: z.literal('proposal'), id, answer: z.enum(['live', 'test', 'dismiss']) }),
 ]);
 
 export type Press = z.output<typeof press>;

@@ -89,6 +89,7 @@ export async function startBot({ env, mongodbUri = testDatabaseUri(), ...overrid
     async advance(duration: string | number) {
       ahead += parseDuration(duration)! * 1000;
       await app.runner.sweep();
+      await app.triggers.sweep();
     },
 
     /** On the same database, and a new port. Clients follow it. */

@@ -8,6 +8,7 @@ import { type MessageKey, msg } from '../../text/message.ts';
 import type { Locale } from '../../text/translate.ts';
 import type { Chat, ChatSurface } from '../contract.ts';
 import { clientOptions, sdkLogger, tokenError } from './api.ts';
+import { describeChannel, listenToChannels } from './channel-events.ts';
 import type { SlackContext } from './context.ts';
 import { listenToPeople } from './listeners.ts';
 import { createPeople } from './people.ts';
@@ -51,6 +52,7 @@ export function createSlack({ settings, chat, locale, log, clock }: SlackOptions
     await handling.finally(() => inProgress.delete(handling));
   });
   listenToPeople(app, slack, chat);
+  listenToChannels(app, slack, chat);
 
   /** Only a refused token stops the start. An outage mends itself. */
   async function signIn(attempt: Promise<unknown>, refusal: MessageKey): Promise<void> {
@@ -67,6 +69,7 @@ export function createSlack({ settings, chat, locale, log, clock }: SlackOptions
   return {
     transport: createTransport(slack),
     router: wayIn.router,
+    describeChannel: (event) => describeChannel(slack, event),
     async start() {
       await signIn(workspace.load(), 'slack.badBotToken');
       if (wayIn.open) await signIn(wayIn.open(), 'slack.badAppToken');

@@ -52,7 +52,15 @@ export function slackManifest({ publicUrl, socketMode, locale = 'en' }: Manifest
     oauth_config: { scopes: { bot: BOT_SCOPES } },
     settings: {
       event_subscriptions: {
-        bot_events: ['app_home_opened', 'app_mention', 'message.im'],
+        bot_events: [
+          'app_home_opened',
+          'app_mention',
+          'channel_created',
+          'channel_rename',
+          'group_rename',
+          'member_joined_channel',
+          'message.im',
+        ],
         ...urlAs('request_url'),
       },
       interactivity: { is_enabled: true, ...urlAs('request_url', 'message_menu_options_url') },

@@ -14,7 +14,16 @@ export const incoming = z.object({
   from: identified,
   recipient: identified,
   conversation: identified.extend({ conversationType: z.string().nullish() }),
-  channelData: z.object({ tenant: identified.nullish(), team: identified.nullish() }).nullish(),
+  channelData: z
+    .object({
+      tenant: identified.nullish(),
+      team: identified.nullish(),
+      eventType: z.string().nullish(),
+      channel: identified.extend({ name: z.string().nullish() }).nullish(),
+      settings: z.object({ selectedChannel: identified.nullish() }).nullish(),
+    })
+    .nullish(),
+  membersAdded: z.array(identified).nullish(),
   locale: z.string().nullish(),
   text: z.string().nullish(),
   entities: z.array(z.object({ text: z.string().nullish(), mentioned: identified.nullish() })).nullish(),

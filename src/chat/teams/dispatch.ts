@@ -4,6 +4,7 @@ import { msg } from '../../text/message.ts';
 import { translate } from '../../text/translate.ts';
 import { type Incoming, type Turn, turnOf } from './activity.ts';
 import { cached } from './cached.ts';
+import { noteChannel } from './channel-events.ts';
 import { type Answer, createConversation } from './conversation.ts';
 import { within } from './deadline.ts';
 import type { Parts } from './parts.ts';
@@ -74,9 +75,10 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
   }
 
   /** By the activity's type. News of a team's channels comes as `conversationUpdate`. */
-  const handlers = new Map([
+  const handlers = new Map<string, (activity: Incoming, turn: Turn) => Promise<void>>([
     ['message', onMessage],
     ['installationUpdate', onInstallation],
+    ['conversationUpdate', (activity, turn) => noteChannel(parts, places, activity, turn)],
   ]);
 
   return {

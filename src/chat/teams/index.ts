@@ -2,6 +2,7 @@ import { ConfigurationBotFrameworkAuthentication } from 'botbuilder';
 import type { BotFrameworkAuthentication } from 'botframework-connector';
 import type { TeamsSettings } from '../../settings.ts';
 import type { ChatSurface } from '../contract.ts';
+import { describeChannel } from './channel-events.ts';
 import { createConnector } from './connector.ts';
 import { createDispatcher } from './dispatch.ts';
 import { isLoopbackUrl, isTeamsServiceUrl } from './endpoint.ts';
@@ -26,6 +27,7 @@ export function createTeams({ authentication: standIn, ...options }: TeamsOption
   return {
     transport: createTransport(parts, people, places),
     router: createRouter(parts, { authentication, isServiceUrl }, dispatcher),
+    describeChannel: (event) => describeChannel(parts, people, event),
     // Teams calls us, so there is no connection to open.
     start: () => Promise.resolve(),
     stop: dispatcher.drain,

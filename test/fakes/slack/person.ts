@@ -84,6 +84,22 @@ export function createPerson(workspace: Workspace, inbound: Inbound, user: User)
       say('im:history', { type: 'message', channel_type: 'im' }, text, dmChannel, thread),
     openHome: () =>
       inbound.emit(null, { type: 'app_home_opened', user: user.id, channel: dmChannel.id, tab: 'home' }),
+    /** Creates a public channel, which the bot hears of but is not in. */
+    async createChannel(name: string) {
+      const channel = workspace.addChannel(name, { botIsMember: false });
+      const event = { type: 'channel_created', channel: { id: channel.id, name, creator: user.id } };
+      await inbound.emit('channels:read', event);
+      return channel;
+    },
+    /** The event names nobody. The line that Slack leaves in the channel does. */
+    renameChannel(channel: Channel, name: string) {
+      channel.name = name;
+      workspace.add({ channel: channel.id, user: user.id, text: 'renamed', subtype: 'channel_name', name });
+      const [scope, type] = channel.private
+        ? ['groups:read', 'group_rename']
+        : ['channels:read', 'channel_rename'];
+      return inbound.emit(scope, { type, channel: { id: channel.id, name } });
+    },
     inviteBot(channel: Channel) {
       channel.botIsMember = true;
       return inbound.botJoined(channel, user.id);

@@ -39,6 +39,9 @@ export type Message = {
   blocks?: any[];
   thread_ts?: string;
   reply_broadcast?: boolean;
+  /** Of a line that Slack writes itself, such as `channel_name` with the new `name`. */
+  subtype?: string;
+  name?: string;
   metadata?: { event_type: string; event_payload: any };
   /** The one person who sees it, if it is ephemeral. */
   onlyFor?: string;

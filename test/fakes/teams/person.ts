@@ -69,6 +69,12 @@ export function createPerson(tenant: Tenant, inbound: Inbound, user: User, insta
     );
   }
 
+  function tellOf({ id, name }: Conversation, eventType: string) {
+    const conversation = tenant.conversations.get(TEAM.id)!;
+    const channelData = { eventType, channel: { id, name } };
+    return inbound.deliver(user, { conversation }, { type: 'conversationUpdate', channelData });
+  }
+
   return {
     ...user,
     /** The personal chat with the bot. Set `blocked` on it to block the bot. */
@@ -92,11 +98,11 @@ export function createPerson(tenant: Tenant, inbound: Inbound, user: User, insta
     /** Creates a channel, which the bot hears of in General. */
     async createChannel(name: string) {
       const channel = addChannel(tenant, name);
-      const channelData = { eventType: 'channelCreated', channel: { id: channel.id, name } };
-      const conversation = tenant.conversations.get(TEAM.id)!;
-      await inbound.deliver(user, { conversation }, { type: 'conversationUpdate', channelData });
+      await tellOf(channel, 'channelCreated');
       return channel;
     },
+    renameChannel: (channel: Conversation, name: string) =>
+      tellOf(Object.assign(channel, { name }), 'channelRenamed'),
   };
 }
 

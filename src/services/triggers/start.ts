@@ -1,0 +1,48 @@
+import { Refusal } from '../../core/refusal.ts';
+import type { Occasion } from '../../store/firings.ts';
+import type { TriggerRecord } from '../../store/triggers.ts';
+import { msg } from '../../text/message.ts';
+import type { Caller } from '../context.ts';
+import { withCallees } from '../runbooks/graph.ts';
+import { approvedReach, assertStartable, type Startable, startableBy } from '../runs/start.ts';
+import type { TriggerContext } from './context.ts';
+
+export function callerOfTrigger({ project, name }: TriggerRecord): Caller {
+  return { actor: { kind: 'trigger', id: name }, surface: 'trigger', project };
+}
+
+/** Judged at each start, as a runbook or a connection may have changed since the trigger was saved. */
+export async function startableByTrigger(
+  context: TriggerContext,
+  trigger: TriggerRecord,
+  slug: string,
+): Promise<Startable> {
+  const graph = await withCallees(context, trigger.project, [slug]);
+  const runbook = await assertStartable(context, callerOfTrigger(trigger), graph, slug);
+  const connection = !trigger.byAdmin && (await approvedReach(context, trigger.project, graph, slug));
+  if (connection) throw new Refusal('forbidden', msg('triggers.needsAdmin', { slug, connection }));
+  return { runbook, graph };
+}
+
+/** Whether whoever made a channel an incident may set the runbook off by that alone. */
+export async function maySetOff(
+  context: TriggerContext,
+  { project, settings }: TriggerRecord,
+  slug: string,
+  { channel, email, ids }: NonNullable<Occasion['incident']>,
+): Promise<boolean> {
+  const creators = settings.type === 'incident_channel' ? settings.creators : [];
+  if (creators.some((creator) => ids.includes(creator) || creator.toLowerCase() === email)) return true;
+  if (!email) return false;
+  try {
+    await startableBy(
+      context,
+      { actor: { kind: 'person', id: email }, surface: channel.service, project },
+      slug,
+    );
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Proposal } from '../../core/proposal.ts';
+import { shorten } from '../../text/shorten.ts';
+import type { Block, Button, Card } from '../card.ts';
+import type { ViewContext } from '../context.ts';
+import { encodePress } from '../press.ts';
+import { code, footnote, nameOf, paragraph, phrase, say } from '../run/words.ts';
+
+const TONES = { open: 'attention', accepted: 'good', dismissed: 'neutral', expired: 'neutral' } as const;
+
+/** What would run and why; then the buttons, or what became of it. */
+export function proposalCard(view: ViewContext, proposal: Proposal): Card {
+  const { from, runbook, inputs, reason, incident, decision } = proposal;
+  const summary = say(view, `agents.title_${from.kind}`, {
+    name: from.name,
+    runbook: shorten(runbook.name, 80),
+  });
+  // As JSON, so that a line break in a value can't pass for another input.
+  const values = Object.entries(inputs).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const blocks: (Block | false)[] = [
+    { type: 'title', text: summary },
+    paragraph(reason ? say(view, 'agents.reason', { reason }) : say(view, 'agents.offered')),
+    values.length > 0 && { type: 'code', text: values.join('\n') },
+    footnote([code(runbook.slug), ...(incident ? [` · ${incident}`] : [])]),
+    ...ending(view, proposal),
+  ];
+  return { summary, tone: TONES[decision.status], blocks: blocks.filter((block) => block !== false) };
+}
+
+function ending(view: ViewContext, { id, project, from, decision, openUntil }: Proposal): Block[] {
+  if (decision.status === 'accepted') {
+    const { run, by } = decision;
+    const link = { text: `#${run.number}`, url: view.urlOf({ project, id: run.id }) };
+    return [paragraph(phrase(view, `agents.accepted_${run.mode}`, { by: nameOf(by), run: link }))];
+  }
+  if (decision.status === 'dismissed')
+    return [paragraph(phrase(view, 'agents.dismissedBy', { by: nameOf(decision.by) }))];
+  if (decision.status === 'expired') return [paragraph(say(view, 'agents.expired'))];
+  const press = (answer: 'live' | 'test' | 'dismiss'): string => encodePress({ do: 'proposal', id, answer });
+  const buttons: Button[] = [
+    { label: say(view, 'chat.runLive'), style: 'danger', press: press('live') },
+    // A channel gets one offer, and a test run would use it up.
+    ...(from.kind === 'agent' ? [{ label: say(view, 'chat.testRun'), press: press('test') }] : []),
+    { label: say(view, 'agents.dismiss'), press: press('dismiss') },
+  ];
+  return [
+    { type: 'buttons', buttons },
+    footnote(phrase(view, 'agents.openUntil', { time: { time: openUntil } })),
+  ];
+}
