@@ -30,9 +30,7 @@ test('with no settings, it prints a link that leads to a runnable example, and s
   });
   const page = apiClient(() => url, { cookie: headers.getSetCookie()[0]!.split(';')[0]!, origin: url });
   const run = await page.start('hello', { disk_percent: 40 });
-  expect((await page.until(run, 'completed')).steps.at(-1).output.message).toBe(
-    'web-1 has room enough, so there was nothing to do.',
-  );
+  expect((await page.until(run, 'completed')).ctx).toEqual({ excess: -40 });
   expect((await cli.run(['login', 'admin@runbook.localhost'])).stdout).toMatch(
     /^http:\/\/127.0.0.1:3000\/login#\w+\n$/,
   );
