@@ -12,6 +12,8 @@ export function pageJson<Item>({ items, next }: Page<Item>, itemJson: (item: Ite
   return { items: items.map((item) => itemJson(item)), next: next ?? null };
 }
 
+export function timeJson(time: number): string;
+export function timeJson(time: number | undefined): string | null;
 export function timeJson(time: number | undefined): string | null {
   return time === undefined ? null : new Date(time).toISOString();
 }

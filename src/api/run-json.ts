@@ -8,8 +8,9 @@ import type { LogLine, RunRow } from '../services/runs/index.ts';
 import type { Locale } from '../text/translate.ts';
 import { textJson, timeJson } from './json-values.ts';
 import type { Audience } from './route.ts';
+import type { LogLineJson, RunJson, RunRowJson, StepJson, WaitingJson } from './wire.ts';
 
-export function runRowJson(row: RunRow, { publicUrl }: Audience): object {
+export function runRowJson(row: RunRow, { publicUrl }: Audience): RunRowJson {
   return {
     id: row.id,
     number: row.number,
@@ -24,7 +25,7 @@ export function runRowJson(row: RunRow, { publicUrl }: Audience): object {
   };
 }
 
-export function runJson(family: RunFamily, audience: Audience): object {
+export function runJson(family: RunFamily, audience: Audience): RunJson {
   const { header, status, updatedAt, ending, ctx, children, failedCleanup } = family.run;
   const row: RunRow = {
     ...header,
@@ -34,7 +35,7 @@ export function runJson(family: RunFamily, audience: Audience): object {
     parentId: header.parent?.id,
     threadId: header.thread.id,
   };
-  const stepsJson = (steps: readonly Step[]): object[] =>
+  const stepsJson = (steps: readonly Step[]): StepJson[] =>
     steps.map((step) => stepJson(family, step, audience.locale));
   return {
     ...runRowJson(row, audience),
@@ -56,7 +57,10 @@ export function runJson(family: RunFamily, audience: Audience): object {
   };
 }
 
-export function logLineJson({ at, error, preview, aftermath, ...line }: LogLine, locale: Locale): object {
+export function logLineJson(
+  { at, error, preview, aftermath, ...line }: LogLine,
+  locale: Locale,
+): LogLineJson {
   return {
     at: timeJson(at),
     ...line,
@@ -66,7 +70,7 @@ export function logLineJson({ at, error, preview, aftermath, ...line }: LogLine,
   };
 }
 
-function waitingJson(member: RunFamily | undefined): object | null {
+function waitingJson(member: RunFamily | undefined): WaitingJson | null {
   if (!member?.run.wait) return null;
   const { header, status, wait } = member.run;
   const expiresAt = wait.expiresAt ?? stateOf(member.run, wait.step).wakeAt;
@@ -80,11 +84,15 @@ function waitingJson(member: RunFamily | undefined): object | null {
   };
 }
 
-function stepJson(pinned: PinnedRun, step: Step, locale: Locale): object {
+function stepJson(pinned: PinnedRun, step: Step, locale: Locale): StepJson {
   const { run } = pinned;
   const state = stateOf(run, step);
   const { question, loop, lastAct, preview } = state;
   const inner = innerSteps(step);
+  const branchOf = (each: Step): string | undefined =>
+    step.type === 'parallel'
+      ? step.branches.find(({ steps }) => steps.some(({ name }) => name === each.name))?.name
+      : undefined;
   // A client that reads only the top-level steps must still see where to act.
   const heldAt =
     run.wait && placeOf(pinned, run.wait.step).parent === step ? stateOf(run, run.wait.step) : undefined;
@@ -110,7 +118,11 @@ function stepJson(pinned: PinnedRun, step: Step, locale: Locale): object {
     approvals: step.type === 'approval' ? (question?.approvals ?? []) : undefined,
     last_act: lastAct && { action: lastAct.action, by: lastAct.by.id, comment: lastAct.comment },
     round: loop?.round,
+    rounds: loop && (step.type === 'retry_loop' ? step.max_attempts : loop.items.length),
     item: loop?.items[loop.round],
-    steps: inner.length > 0 ? inner.map((each) => stepJson(pinned, each, locale)) : undefined,
+    steps:
+      inner.length > 0
+        ? inner.map((each) => ({ ...stepJson(pinned, each, locale), branch: branchOf(each) }))
+        : undefined,
   };
 }

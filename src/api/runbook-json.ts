@@ -1,7 +1,8 @@
 import type { Runbook, RunbookSummary, VersionSummary } from '../services/runbooks/index.ts';
 import { timeJson } from './json-values.ts';
+import type { RunbookJson, RunbookSummaryJson, VersionJson } from './wire.ts';
 
-export function runbookSummaryJson(runbook: RunbookSummary): object {
+export function runbookSummaryJson(runbook: RunbookSummary): RunbookSummaryJson {
   const { tally, latestRun, workers } = runbook;
   return {
     slug: runbook.slug,
@@ -36,10 +37,15 @@ export function runbookSummaryJson(runbook: RunbookSummary): object {
   };
 }
 
-export function runbookJson(runbook: Runbook): object {
-  return { ...runbookSummaryJson(runbook), source: runbook.source, definition: runbook.value };
+export function runbookJson(runbook: Runbook): RunbookJson {
+  return {
+    ...runbookSummaryJson(runbook),
+    source: runbook.source,
+    definition: runbook.value,
+    resolved: runbook.definition,
+  };
 }
 
-export function versionJson({ version, author, savedAt }: VersionSummary): object {
+export function versionJson({ version, author, savedAt }: VersionSummary): VersionJson {
   return { version, author, saved_at: timeJson(savedAt) };
 }

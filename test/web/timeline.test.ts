@@ -31,3 +31,10 @@ test('a change to a message before the loaded pages leaves no gap in the channel
     ['c'],
   );
 });
+
+test("a private copy of a request shows only once its thread is no longer the channel's latest", () => {
+  const request = message('b', { thread: 'a', inChannel: false, summary: 'Approval needed' });
+  const copy = message('d', { private: true, summary: 'Approval needed', card: { url: '/console#a' } });
+  expect(outline([message('a'), request, copy])).toEqual(['ab']);
+  expect(outline([message('a'), request, message('c'), copy])).toEqual(['ab', 'c', 'd']);
+});

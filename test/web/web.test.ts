@@ -11,6 +11,7 @@ let site: ScriptedConsole;
 
 beforeAll(async () => {
   bot = await startBot();
+  await bot.addRunbook(await readFile('examples/hello.yaml', 'utf8'));
   site = await startConsole(bot, { web: await builtWebApp() });
 });
 beforeEach(async () => {
@@ -30,6 +31,7 @@ async function signIn(options?: BrowserContextOptions, email?: string) {
   const page = await newPage(options);
   await page.goto(await site.link(email));
   await page.getByRole('button').click();
+  await page.locator('nav a[href$="/console"]').click();
   await page.getByRole('log').waitFor({ state: 'attached' });
   return page;
 }
@@ -43,9 +45,9 @@ describe('the app', () => {
   test('is served compressed and cached, under a strict content policy', async () => {
     const page = await fetch(`${site.url}/p/default/anything`);
     expect(page.headers.get('content-security-policy')).toMatch(
-      /^default-src 'none';script-src 'self';style-src 'self';/,
+      /^default-src 'none';script-src 'self';style-src 'self' 'nonce-[^']{24}';/,
     );
-    expect(page.headers.get('cache-control')).toBe('no-cache');
+    expect(page.headers.get('cache-control')).toBe('no-store');
     const script = await fetch(site.url + /\/assets\/index[^"]+\.js/.exec(await page.text())![0]);
     expect(script.headers.get('cache-control')).toContain('immutable');
     expect(script.headers.get('content-encoding')).toBeOneOf(['gzip', 'br']);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { jsonObject, orLeftEmpty } from '../../definition/schema/values.ts';
+import { cleanupSteps, mainSteps } from '../../engine/plan.ts';
 import { RUN_STATUSES } from '../../engine/run-state.ts';
 import { ACTIONS } from '../../engine/step-state.ts';
 import { runUrl } from '../../services/links.ts';
@@ -7,6 +8,7 @@ import { timelineMarkdown } from '../../views/timeline/index.ts';
 import { pageJson, paging } from '../json-values.ts';
 import { PROJECT, type Route, route } from '../route.ts';
 import { logLineJson, runJson, runRowJson } from '../run-json.ts';
+import { runViewJson } from '../run-view.ts';
 
 const RUN = `${PROJECT}/runs/:run`;
 const statuses = z.preprocess((value) => String(value).split(','), z.array(z.enum(RUN_STATUSES)));
@@ -55,6 +57,32 @@ export const RUN_ROUTES: Route[] = [
     }),
   }),
   route({
+    method: 'get',
+    path: `${RUN}/view`,
+    summary: 'Read a run, with what you may do to it now',
+    handle: async ({ services, caller, param, ...audience }) => ({
+      json: runViewJson(await services.runs.outlook(caller, param('run')), audience),
+    }),
+  }),
+  route({
+    method: 'get',
+    path: `${RUN}/steps`,
+    summary: "Read a run's steps as they were defined when it started",
+    async handle({ services, caller, param }) {
+      const pinned = await services.runs.get(caller, param('run'));
+      return { json: { steps: mainSteps(pinned), finally: cleanupSteps(pinned) } };
+    },
+  }),
+  route({
+    method: 'get',
+    path: `${RUN}/acts`,
+    summary: 'List what people did to a run and its children',
+    async handle({ services, caller, param, locale }) {
+      const { lines } = await services.runs.timeline(caller, param('run'));
+      return { json: pageJson({ items: lines.filter(({ by }) => by) }, (line) => logLineJson(line, locale)) };
+    },
+  }),
+  route({
     method: 'post',
     path: `${RUN}/actions`,
     summary: 'Approve, reject, answer, retry, skip or cancel',
@@ -64,6 +92,7 @@ export const RUN_ROUTES: Route[] = [
       attempt: orLeftEmpty(z.int().min(0).optional()),
       comment: orLeftEmpty(z.string().optional()),
       answers: orLeftEmpty(jsonObject.optional()),
+      abandon: orLeftEmpty(z.boolean().optional()),
     }),
     handle: async ({ services, caller, param, body, ...audience }) => ({
       json: runJson(await services.runs.act(caller, param('run'), body), audience),

@@ -13,6 +13,7 @@ import { findRunbook } from '../runbooks/graph.ts';
 import { type ActRequest, actOnRun } from './act.ts';
 import { findRun, type RunContext, type RunRef } from './context.ts';
 import { type LogLine, logOf } from './logs.ts';
+import { type Outlook, outlookOf } from './outlook.ts';
 import { type StartRequest, startRun } from './start.ts';
 import { type Timeline, timelineOf } from './timeline.ts';
 import { runsWaitingFor } from './waiting.ts';
@@ -37,6 +38,8 @@ export interface Runs {
    */
   act(caller: Caller, run: RunRef, request: ActRequest): Promise<RunFamily>;
   get(caller: Caller, run: RunRef): Promise<RunFamily>;
+  /** The run, with what the caller could do to it now. */
+  outlook(caller: Caller, run: RunRef): Promise<Outlook>;
   /** Newest first, as are the three below. */
   list(caller: Caller, query: RunQuery): Promise<Page<RunRow>>;
   history(caller: Caller, slug: string, limit: number): Promise<RunRow[]>;
@@ -78,6 +81,7 @@ export function createRuns(context: RunContext): Runs {
     list,
     start: (caller, slug, request) => startRun(context, caller, slug, request),
     act: (caller, ref, request) => actOnRun(context, caller, ref, request),
+    outlook: (caller, ref) => outlookOf(context, caller, ref),
     waitingFor: (caller, limit) => runsWaitingFor(context, caller, limit),
     timeline: async (caller, ref) => timelineOf(context.runStore, await get(caller, ref)),
     unfinished: async (caller, limit) =>

@@ -1,5 +1,5 @@
 import { type ReactNode, Suspense } from 'react';
-import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
+import { Link, Route, Switch, useLocation } from 'wouter';
 import { Select } from '../kit/select.tsx';
 import { EmptyState, Logo } from '../kit/splash.tsx';
 import { Toasts } from '../kit/toast.tsx';
@@ -10,6 +10,7 @@ import { useText } from '../lib/text.ts';
 import { AccountMenu } from './account-menu.tsx';
 import styles from './app.module.css';
 import { CrashGuard } from './crash-guard.tsx';
+import { Home } from './home.tsx';
 import { HOME, PAGES, SECTIONS } from './pages.ts';
 
 export function Shell({ me, project }: { me: Me; project: Project }): ReactNode {
@@ -53,7 +54,11 @@ function Navigation(): ReactNode {
   return (
     <nav className={styles.navigation}>
       {SECTIONS.map(({ to, label }) => (
-        <Link key={to} to={to} aria-current={here.startsWith(to) ? 'page' : undefined}>
+        <Link
+          key={to}
+          to={to}
+          aria-current={here.replace(/^\/runs\//, '/runbooks/').startsWith(to) ? 'page' : undefined}
+        >
           {t(label)}
         </Link>
       ))}
@@ -74,9 +79,7 @@ function CurrentPage(): ReactNode {
           </CrashGuard>
         </Route>
       ))}
-      <Route path="/">
-        <Redirect to={HOME} replace />
-      </Route>
+      <Route path="/" component={Home} />
       <Route>
         <EmptyState title={t('web.notFound')} level="h1">
           <Link to={HOME}>{t('web.goHome')}</Link>

@@ -36,3 +36,8 @@ export function duration(seconds: number): string {
   });
   return parts.slice(0, 2).join(' ');
 }
+
+/** Nothing, until there is both a start and an end. */
+export function elapsed(start: string | null, end: string | null): string | undefined {
+  return start && end ? duration((Date.parse(end) - Date.parse(start)) / 1000) : undefined;
+}

@@ -6,6 +6,7 @@ import { EmptyState } from '../../kit/splash.tsx';
 import { isRefusal } from '../../lib/api.ts';
 import { useProject } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
+import { EXAMPLE, useHasExample } from '../../shared/queries.ts';
 import { Composer } from './composer.tsx';
 import styles from './console.module.css';
 import { ThreadView } from './thread-view.tsx';
@@ -14,7 +15,7 @@ import { useChannel } from './use-channel.ts';
 import { useScroll } from './use-scroll.ts';
 import { AnswerContext, useSend } from './use-send.ts';
 
-const EXAMPLE = 'run hello';
+const RUN_EXAMPLE = `run ${EXAMPLE}`;
 
 export function ConsolePage(): ReactNode {
   const t = useText();
@@ -79,11 +80,14 @@ function Log({ threads, shown }: { threads: Thread[]; shown: { id: string } }): 
 function Welcome(): ReactNode {
   const t = useText();
   const send = useSend();
+  const hasExample = useHasExample();
+  if (hasExample === undefined) return null;
+  const words = hasExample ? RUN_EXAMPLE : 'help';
   return (
-    <EmptyState title={t('console.welcomeTitle')}>
-      <p>{t('console.welcome', { words: EXAMPLE })}</p>
-      <Button look="primary" busy={send.isPending} onClick={() => send.mutate({ text: EXAMPLE })}>
-        {EXAMPLE}
+    <EmptyState title={t(hasExample ? 'console.welcomeTitle' : 'console.quietTitle')}>
+      <p>{t(hasExample ? 'console.welcome' : 'console.quiet', { words })}</p>
+      <Button look="primary" busy={send.isPending} onClick={() => send.mutate({ text: words })}>
+        {words}
       </Button>
       <ErrorNotice error={send.error} />
     </EmptyState>

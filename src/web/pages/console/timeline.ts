@@ -26,5 +26,17 @@ export function threadsOf(known: Known, since = ''): Thread[] {
     threads.set(id, { first: message, replies: [] });
     last = id;
   }
-  return [...threads.values()];
+  return withoutEchoes([...threads.values()]);
+}
+
+/** A private copy of what the channel's latest thread says tells someone who is watching nothing new. */
+function withoutEchoes(threads: Thread[]): Thread[] {
+  let latest: Thread | undefined;
+  return threads.filter((thread) => {
+    const { private: isPrivate, said, summary, card } = thread.first;
+    if (!isPrivate) latest = thread;
+    const linksThere =
+      isPrivate && said === undefined && latest && JSON.stringify(card ?? {}).includes(`#${latest.first.id}`);
+    return !(linksThere && latest?.replies.some((reply) => reply.summary === summary));
+  });
 }

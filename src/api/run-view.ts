@@ -1,0 +1,37 @@
+import { type RunFamily, waitingMember } from '../engine/family.ts';
+import { runUrl } from '../services/links.ts';
+import type { Outlook } from '../services/runs/outlook.ts';
+import type { Block } from '../views/card.ts';
+import type { ViewContext } from '../views/context.ts';
+import { approvalsSoFar, whoDecides } from '../views/run/request.ts';
+import { upcomingBlocks } from '../views/run/upcoming.ts';
+import { paragraph } from '../views/run/words.ts';
+import type { Audience } from './route.ts';
+import { runJson } from './run-json.ts';
+import type { RunViewJson } from './wire.ts';
+
+export function runViewJson({ family, may, lockHolder }: Outlook, audience: Audience): RunViewJson {
+  const { lock } = family.run.header;
+  return {
+    ...runJson(family, audience),
+    may,
+    lock: lock ? { key: lock.key, holder: lockHolder ?? null } : null,
+    briefing: briefingOf(family, [], audience),
+  };
+}
+
+/** `callers` are the runs that wait for this one, innermost first. */
+function briefingOf(family: RunFamily, callers: RunFamily[], audience: Audience): Block[] {
+  const { wait, status } = family.run;
+  if (!wait) {
+    const child = family.children.find(waitingMember);
+    return child ? briefingOf(child, [family, ...callers], audience) : [];
+  }
+  if (status === 'paused') return [];
+  const { locale, publicUrl } = audience;
+  const context: ViewContext = { locale, now: wait.since, urlOf: runUrl.bind(null, publicUrl) };
+  return [
+    paragraph(...whoDecides(family, wait, context, false), ...approvalsSoFar(family, wait, context)),
+    ...(status === 'awaiting_approval' ? upcomingBlocks(family, wait.step, callers, context) : []),
+  ];
+}

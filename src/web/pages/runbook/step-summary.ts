@@ -1,0 +1,64 @@
+import type { Step } from '../../../definition/schema/steps.ts';
+
+/** These have places of their own on the page, or matter only in the editor. */
+const SHOWN_ELSEWHERE = new Set([
+  'name',
+  'type',
+  'description',
+  'connection',
+  'timeout',
+  'retries',
+  'retry_delay',
+  'on_failure',
+  'mock',
+  'run',
+  'code',
+  'method',
+  'url',
+  'action',
+  'message',
+  'cases',
+  'runbook',
+  'steps',
+  'finally',
+  'branches',
+]);
+const POLLING = ['interval', 'max_wait'];
+const FLEET = ['max_concurrency', 'max_errors'];
+
+/** What a step runs, sends or says. */
+export function codeOf(step: Step): string | undefined {
+  switch (step.type) {
+    case 'command':
+      return step.run;
+    case 'script':
+      return step.code;
+    case 'http':
+      return `${step.method} ${step.url}`;
+    case 'aws':
+      return step.action;
+    case 'branch':
+      return step.cases.map(({ when, goto }) => `${when} → ${goto}`).join('\n');
+    default:
+      return 'message' in step ? step.message : undefined;
+  }
+}
+
+/** Its other fields, under the names that they have in YAML, without those that say nothing. */
+export function settingsOf(step: Step): object {
+  const idle = [...('until' in step ? [] : POLLING), ...('targets' in step ? [] : FLEET)];
+  return Object.fromEntries(
+    Object.entries(step)
+      .filter(
+        ([field, value]) => !SHOWN_ELSEWHERE.has(field) && !idle.includes(field) && isTelling(field, value),
+      )
+      .map(([field, value]) => [field, typeof value === 'string' ? value : JSON.stringify(value)]),
+  );
+}
+
+function isTelling(field: string, value: unknown): boolean {
+  // These are on unless someone turns them off, and every other switch is off.
+  if (typeof value === 'boolean')
+    return value !== ['enabled', 'allow_self', 'fail_fast'].includes(field) || field === 'skippable';
+  return typeof value !== 'object' || Object.keys(value ?? {}).length > 0;
+}

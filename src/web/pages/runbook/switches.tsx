@@ -1,0 +1,48 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Section } from '../../kit/layout.tsx';
+import { ErrorNotice } from '../../kit/notice.tsx';
+import { Switch } from '../../kit/switch.tsx';
+import { useRight } from '../../lib/project.ts';
+import { useText } from '../../lib/text.ts';
+import { type OfWhole, useChange } from './use-change.ts';
+
+export function Switches({ runbook }: OfWhole): ReactNode {
+  const t = useText();
+  const change = useChange(runbook.slug);
+  const { mutate, error } = useMutation({
+    mutationFn: ([setting, body]: [string, object]) => change(`/${setting}`, { method: 'PUT', body }),
+  });
+  const isActive = runbook.status === 'active';
+  const maySwitch = useRight(isActive ? 'stop' : 'edit');
+  const mayOpen = useRight('edit');
+  const mayProtect = useRight('administer');
+  if (!maySwitch) return null;
+  return (
+    <Section title={t('runbooksPage.access')}>
+      <Switch
+        label={t('runbooksPage.status_active')}
+        hint={t('runbooksPage.activeHint')}
+        checked={isActive}
+        onChange={(on) => mutate(['status', { status: on ? 'active' : 'disabled' }])}
+      />
+      {mayOpen && runbook.workers.restricted && (
+        <Switch
+          label={t('runbooksPage.workers')}
+          hint={t('runbooksPage.workersHint')}
+          checked={runbook.workers.allowed}
+          onChange={(allowed) => mutate(['workers', { allowed }])}
+        />
+      )}
+      {mayProtect && (
+        <Switch
+          label={t('runbooksPage.protected')}
+          hint={t('runbooksPage.protectedHint')}
+          checked={runbook.protected}
+          onChange={(on) => mutate(['protected', { protected: on }])}
+        />
+      )}
+      <ErrorNotice error={error} />
+    </Section>
+  );
+}

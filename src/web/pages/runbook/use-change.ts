@@ -1,0 +1,25 @@
+import type { RunbookJson } from '../../../api/wire.ts';
+import { api, path } from '../../lib/api.ts';
+import { useProjectApi, useRight } from '../../lib/project.ts';
+import { queryClient } from '../../lib/queries.ts';
+
+export interface OfWhole {
+  runbook: RunbookJson;
+}
+
+type Change = (rest: string, call: Parameters<typeof api>[1]) => Promise<void>;
+
+export function addressOf(slug: string): string {
+  return path`/runbooks/${slug}`;
+}
+
+/** Sends a change to an address under the runbook's. A refusal may mean that the page was behind, so it is read again either way. */
+export function useChange(slug: string): Change {
+  const address = useProjectApi() + addressOf(slug);
+  return (rest, call) =>
+    api(address + rest, call).finally(() => queryClient.invalidateQueries({ queryKey: [address] }));
+}
+
+export function useMayEdit(runbook: RunbookJson): boolean {
+  return useRight(runbook.protected ? 'administer' : 'edit');
+}

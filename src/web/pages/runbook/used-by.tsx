@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { List } from '../../../api/wire.ts';
+import { Badge } from '../../kit/badge.tsx';
+import { Row, Section, Subtle } from '../../kit/layout.tsx';
+import { ErrorNotice } from '../../kit/notice.tsx';
+import { RelativeTime } from '../../kit/relative-time.tsx';
+import { useText } from '../../lib/text.ts';
+import { useRead } from '../../shared/queries.ts';
+import type { OfWhole } from './use-change.ts';
+
+interface Trigger {
+  name: string;
+  type: 'incident_channel' | 'alert' | 'schedule';
+  next_times?: string[];
+}
+
+export function UsedBy({ runbook: { slug } }: OfWhole): ReactNode {
+  const t = useText();
+  const filter = new URLSearchParams({ runbook: slug });
+  const triggers = useRead<List<Trigger>>(`/triggers?${filter}`);
+  const agents = useRead<List<{ name: string }>>(`/agents?${filter}`);
+  return (
+    <Section title={t('runbooksPage.usedBy')}>
+      {triggers.data?.items.map(({ name, type, next_times: [next] = [] }) => (
+        <Row key={name}>
+          {name}
+          <Badge>{t(`runbooksPage.user_${type}`)}</Badge>
+          {next && (
+            <Subtle>
+              <RelativeTime time={next} />
+            </Subtle>
+          )}
+        </Row>
+      ))}
+      {agents.data?.items.map(({ name }) => (
+        <Row key={name}>
+          {name}
+          <Badge>{t('runbooksPage.user_agent')}</Badge>
+        </Row>
+      ))}
+      {triggers.data?.items.length === 0 && agents.data?.items.length === 0 && (
+        <Subtle>{t('runbooksPage.unused')}</Subtle>
+      )}
+      <ErrorNotice error={triggers.error ?? agents.error} />
+    </Section>
+  );
+}

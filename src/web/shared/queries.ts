@@ -1,0 +1,33 @@
+import { type UseQueryOptions, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { List, RunbookSummaryJson } from '../../api/wire.ts';
+import { api } from '../lib/api.ts';
+import { useProjectApi } from '../lib/project.ts';
+
+export const EXAMPLE = 'hello';
+
+interface Options<Data> extends Omit<UseQueryOptions<Data>, 'queryKey' | 'queryFn'> {
+  /** When this changes, the address is read again. What it gave before stays meanwhile. */
+  revision?: unknown;
+}
+
+/** Reads an address under the project. The query's key begins with the whole address. */
+export function useRead<Data>(
+  address: string,
+  { revision, ...options }: Options<Data> = {},
+): UseQueryResult<Data> {
+  const whole = useProjectApi() + address;
+  return useQuery({
+    queryKey: [whole, revision],
+    placeholderData: (data, before) => (before?.queryKey[0] === whole ? data : undefined),
+    queryFn: ({ signal }) => api<Data>(whole, { signal }),
+    ...options,
+  });
+}
+
+/** Whether this person could run the example. Undefined until that is known. */
+export function useHasExample(enabled = true): boolean | undefined {
+  const { data, isError } = useRead<List<RunbookSummaryJson>>(`/runbooks?runnable=true&q=${EXAMPLE}`, {
+    enabled,
+  });
+  return isError ? false : data?.items.some(({ slug }) => slug === EXAMPLE);
+}
