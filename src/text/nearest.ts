@@ -10,7 +10,7 @@ export function nearest(typed: string, candidates: Iterable<string>): string | u
     const name = candidate.toLowerCase();
     const isStart = wanted.length >= 3 && name.startsWith(wanted);
     if (!isStart && Math.abs(name.length - wanted.length) >= bestScore) continue;
-    const score = isStart && name !== wanted ? 1.5 : distance(wanted, name);
+    const score = isStart ? Math.min(name.length - wanted.length, 1.5) : distance(wanted, name);
     if (score < bestScore) [best, bestScore] = [candidate, score];
   }
   return best;

@@ -34,6 +34,13 @@ test('a failed step is retried by a worker, and the log has both attempts', asyn
   expect((await team.viewer.get(`runs/${run.id}/logs?step=fecth`)).body.detail).toContain('"fetch"');
 });
 
+test("a test run's log shows what would have been sent", async () => {
+  const run = await team.admin.start(await active([http('/unsent')]), {}, 'test');
+  await team.admin.until(run, 'completed');
+  const log = await ok(team.viewer.get(`runs/${run.id}/logs?step=fetch`));
+  expect(JSON.stringify(log.at(-1))).toContain(`GET ${team.target.origin}/unsent`);
+});
+
 test('a start needs a mode and good inputs', async () => {
   const path = `runbooks/${await active([SET], { inputs: { size: { type: 'number' } } })}/runs`;
   expect(await team.admin.post(path, {})).toMatchObject({

@@ -69,6 +69,7 @@ export async function* logOf(store: RunStore, pinned: PinnedRun, only?: string):
         const attempt = (step && stateOf(run, step).attempt) || undefined;
         yield {
           ...happening,
+          ...(step && happening.event === 'rehearsed' && { preview: stateOf(run, step).preview }),
           run: { id, number, runbook },
           at,
           attempt,
