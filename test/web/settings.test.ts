@@ -77,6 +77,10 @@ test('an admin manages members, and a refusal keeps what was typed', async () =>
   await follow(page, 'Audit log');
   await page.getByRole('listitem').filter({ hasText: 'Refused' }).getByText('last admin').waitFor();
   await page.getByRole('listitem').filter({ hasText: 'member.set' }).getByText('role: editor').waitFor();
+  await Promise.all(Array.from({ length: 50 }, (_, n) => bot.admin.delete(`connections/none-${n}`)));
+  await page.reload();
+  await press(page, 'Older');
+  await page.getByText('last admin').waitFor();
 });
 
 test('editing a connection keeps its other secrets, but never for another origin', async () => {
@@ -140,6 +144,29 @@ test('a token is shown once, is copied, and stops working when it is revoked', a
   await press(page, 'Revoke: deploy');
   await save(page, 'Revoke');
   expect((await bot.withToken(token).get('/me')).status).toBe(401);
+});
+
+test('an admin adds an agent and a project, and binds a channel to that', async () => {
+  const page = await open('settings/agents');
+  await press(page, 'Add agent');
+  await fill(page, { Name: 'triage' });
+  await field(page, 'tell').press('Space');
+  await press(page, 'Save');
+  expect(await field(page, 'Token').inputValue()).not.toBe('');
+  await save(page, 'Done');
+  await page.getByText('Linked runbooks: tell').waitFor();
+
+  await follow(page, 'Channels');
+  await press(page, 'Create project');
+  await fill(page, { Name: 'payments' });
+  await save(page, 'Create');
+  await follow(page, 'payments');
+  await page.getByText('the project "payments"').waitFor();
+  await press(page, 'Bind channel');
+  await fill(page, { 'Channel ID': 'C0123' });
+  await save(page);
+  const { channels } = await ok((await bot.as(ADMIN, 'payments')).get('/projects/payments'));
+  expect(channels).toEqual([{ service: 'slack', id: 'C0123' }]);
 });
 
 test('the inbox shows markup as text, marks as read, and leads to the switches', async () => {

@@ -88,7 +88,7 @@ function Item({ item, markRead }: { item: Notification; markRead: MarkRead }): R
         </>
       }
       lines={{
-        text,
+        text: text?.startsWith(`${summary}\n`) ? text.slice(summary.length).trim() : text,
         about: (
           <>
             {about.join(' · ')} · <RelativeTime time={created_at} />

@@ -19,7 +19,7 @@ export function Agents(): ReactNode {
   const t = useText();
   const isAdmin = useRight('administer');
   const agents = useList<Agent>('/agents');
-  const mcpUrl = agents.data?.[0]?.mcp_url;
+  const mcpUrl = isAdmin && agents.data?.[0]?.mcp_url;
   const add = (
     <Opener label={t('settingsPage.addAgent')} look="primary">
       {(close) => <AgentForm others={agents.data} onClose={close} />}

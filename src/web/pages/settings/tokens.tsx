@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Token } from '../../../api/openapi/replies/people.ts';
+import type { Member, Token } from '../../../api/openapi/replies/people.ts';
 import type { Role } from '../../../core/actor.ts';
 import { PageHeader } from '../../kit/layout.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
@@ -7,7 +7,7 @@ import { path } from '../../lib/api.ts';
 import { useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
 import { Choice, Code, Opener, Remove } from './parts/controls.tsx';
-import { useChange, useList } from './parts/data.ts';
+import { useChange, useList, useMe } from './parts/data.ts';
 import { FormDialog } from './parts/form.tsx';
 import { Entry, Listing } from './parts/listing.tsx';
 import { RoleBadge, RoleChoice } from './parts/roles.tsx';
@@ -22,6 +22,9 @@ const NEW_TOKEN: { name: string; kind: Token['kind']; role: Role } = {
 export function Tokens(): ReactNode {
   const t = useText();
   const change = useChange();
+  const { email } = useMe();
+  // The default role gives no tokens.
+  const isMember = useList<Member>('/members').data?.some((member) => member.email === email);
   const add = (
     <Opener label={t('settingsPage.addToken')} look="primary">
       {(close) => <TokenForm onClose={close} />}
@@ -29,7 +32,7 @@ export function Tokens(): ReactNode {
   );
   return (
     <>
-      <PageHeader title={t('settingsPage.tokens')} actions={add}>
+      <PageHeader title={t('settingsPage.tokens')} actions={isMember && add}>
         {t('settingsPage.tokensAbout')}
       </PageHeader>
       <Listing query={useList<Token>('/tokens')} empty={t('settingsPage.noTokens')}>

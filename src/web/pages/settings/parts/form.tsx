@@ -7,6 +7,7 @@ import { ErrorNotice, Notice } from '../../../kit/notice.tsx';
 import { toast } from '../../../kit/toast.tsx';
 import { ApiError, type FieldError } from '../../../lib/api.ts';
 import { useText } from '../../../lib/text.ts';
+import styles from '../settings.module.css';
 import { Copyable } from './copyable.tsx';
 
 export interface Bound<Value> {
@@ -55,9 +56,9 @@ export function FormDialog<Values extends object>(props: Props<Values>): ReactNo
     values[name as keyof Values] === variables?.[name as keyof Values];
   const problems = placed?.filter((problem) => isAsSent(fieldOf(problem))) ?? [];
 
+  useEffect(() => element.current?.querySelector<HTMLElement>('input, select')?.focus(), []);
   useEffect(() => {
-    const wanted = error ? '[aria-invalid="true"]' : 'input, select, textarea';
-    element.current?.querySelector<HTMLElement>(wanted)?.focus();
+    if (error) element.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
   }, [error]);
 
   function submit(event: FormEvent<HTMLFormElement>): void {
@@ -84,9 +85,9 @@ export function FormDialog<Values extends object>(props: Props<Values>): ReactNo
       {hasNews(data) ? (
         <News saved={data} />
       ) : (
-        <form ref={element} noValidate autoComplete="off" onSubmit={submit}>
-          <Stack>
-            {children({ values, field, problems })}
+        <form ref={element} className={styles.form} noValidate autoComplete="off" onSubmit={submit}>
+          <Stack>{children({ values, field, problems })}</Stack>
+          <div className={styles.foot}>
             {reported.length === 0 && <ErrorNotice error={error} />}
             {unplaced?.map(({ path, message }) => (
               <Notice key={path + message} tone="danger">
@@ -98,7 +99,7 @@ export function FormDialog<Values extends object>(props: Props<Values>): ReactNo
                 {action ?? t('settingsPage.save')}
               </Button>
             </Row>
-          </Stack>
+          </div>
         </form>
       )}
     </Dialog>
