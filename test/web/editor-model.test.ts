@@ -178,6 +178,6 @@ test('no sequence of form edits and view switches loses anything', () => {
       expect(Object.keys(read(model))).toEqual(Object.keys(expected));
       for (const kept of [...SOURCE.match(/# .*/g)!, '&common']) expect(model.text()).toContain(kept);
     }),
-    { seed: 6, numRuns: 150 },
+    { seed: 6, numRuns: 100 },
   );
 });

@@ -4,7 +4,8 @@ import { useText } from '../../lib/text.ts';
 import styles from './editor.module.css';
 import { Field } from './form/field.tsx';
 import form from './form/form.module.css';
-import { FoldedFields, ObjectFields, UnknownFields } from './form/object-field.tsx';
+import { ObjectFields, UnknownFields } from './form/object-field.tsx';
+import { FoldedFields } from './form/parted-fields.tsx';
 import { useFieldTexts } from './form/presentation.ts';
 import { plainText } from './form/typed.ts';
 import { useValueAt } from './store.ts';
@@ -12,9 +13,12 @@ import { DEFINITION, tabOf } from './tabs.ts';
 
 const ROOT = { path: [], shape: DEFINITION, owner: 'runbook' };
 const ALL = Object.keys(DEFINITION.fields);
-const FIRST = ['name', 'slug', 'description', 'tags', 'estimated_minutes', 'max_minutes'];
+const WORDS = ['name', 'description', 'tags'];
+const TIMES = ['estimated_minutes', 'max_minutes'];
 const FOLDED = ['tests'];
-const REST = ALL.filter((name) => tabOf(name) === 'basics' && ![...FIRST, ...FOLDED].includes(name));
+const REST = ALL.filter(
+  (name) => tabOf(name) === 'basics' && !['slug', ...WORDS, ...TIMES, ...FOLDED].includes(name),
+);
 const GUIDE = ['purpose', 'target', 'thresholds', 'notFor', 'effects'] as const;
 
 export function Basics({ slug }: { slug: string | undefined }): ReactNode {
@@ -22,9 +26,9 @@ export function Basics({ slug }: { slug: string | undefined }): ReactNode {
   return (
     <div className={styles.basics}>
       <div className={`${styles.panel} ${form.fields}`}>
-        <ObjectFields {...ROOT} names={FIRST.slice(0, 1)} />
+        <ObjectFields {...ROOT} names={WORDS} />
         <SlugField saved={slug} />
-        <ObjectFields {...ROOT} names={FIRST.slice(2)} />
+        <ObjectFields {...ROOT} names={TIMES} />
         <UnknownFields path={[]} known={ALL} />
       </div>
       <aside className={styles.guide}>

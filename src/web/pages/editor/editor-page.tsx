@@ -1,6 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Link, useParams } from 'wouter';
+import type { RunbookJson } from '../../../api/wire.ts';
+import { msg } from '../../../text/message.ts';
+import { translate } from '../../../text/translate.ts';
 import { Page } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
 import { EmptyState } from '../../kit/splash.tsx';
@@ -8,10 +11,10 @@ import { ApiError } from '../../lib/api.ts';
 import { runbookLink } from '../../lib/links.ts';
 import { useProject, useProjectApi, useRight } from '../../lib/project.ts';
 import { meQuery } from '../../lib/queries.ts';
-import { useText } from '../../lib/text.ts';
+import { language, useText } from '../../lib/text.ts';
 import { asYaml } from './document/parse.ts';
 import { Editor } from './editor.tsx';
-import { runbookQuery, type SavedRunbook } from './project-data.ts';
+import { runbookQuery } from './project-data.ts';
 import { BLANK, draftKey, readDraft } from './saving/drafts.ts';
 import { createEditorStore, StoreContext } from './store.ts';
 
@@ -25,7 +28,13 @@ export function EditorPage(): ReactNode {
   if (!mayEdit || (query.data?.protected && !isAdmin)) {
     return (
       <EmptyState title={t('editorPage.mayNotEdit')} level="h1">
-        <p>{mayEdit ? t('editorPage.protected') : t('editorPage.roleMayNot', { role: project.role })}</p>
+        <p>
+          {mayEdit
+            ? t('editorPage.protected')
+            : t('editorPage.roleMayNot', {
+                role: translate(msg(`engine.role_${project.role}`), language.get()),
+              })}
+        </p>
         <Link to={slug ? runbookLink(slug) : '/runbooks'}>{t('web.goBack')}</Link>
       </EmptyState>
     );
@@ -46,7 +55,7 @@ export function EditorPage(): ReactNode {
 
 function Opened(props: {
   slug: string | undefined;
-  runbook: SavedRunbook | undefined;
+  runbook: RunbookJson | undefined;
   keyOf(slug: string | undefined): string;
 }): ReactNode {
   const { slug, runbook, keyOf } = props;

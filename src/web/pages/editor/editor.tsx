@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import type { RunbookJson } from '../../../api/wire.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Button } from '../../kit/button.tsx';
 import { ConfirmDialog } from '../../kit/confirm.tsx';
@@ -9,7 +10,6 @@ import { useText } from '../../lib/text.ts';
 import { useChecks } from './checking/use-checks.ts';
 import styles from './editor.module.css';
 import { Panels } from './panels.tsx';
-import type { SavedRunbook } from './project-data.ts';
 import { Conflict } from './saving/conflict.tsx';
 import type { Base } from './saving/drafts.ts';
 import { useDraft } from './saving/use-draft.ts';
@@ -20,7 +20,7 @@ import { tabOf, useTabs } from './tabs.ts';
 interface Props {
   /** Missing for a new runbook. */
   slug: string | undefined;
-  runbook: SavedRunbook | undefined;
+  runbook: RunbookJson | undefined;
   /** The version that the text began as, and the newest that is known. */
   base: Base;
   saved: Base;

@@ -1,19 +1,8 @@
 import { type UseQueryOptions, useQuery } from '@tanstack/react-query';
-import type { Json } from '../../../core/json.ts';
+import type { List, RunbookJson, RunbookSummaryJson } from '../../../api/wire.ts';
 import type { ConnectionSummary } from '../../../definition/schema/connection.ts';
 import { api, path } from '../../lib/api.ts';
 import { useProjectApi } from '../../lib/project.ts';
-
-export interface SavedRunbook {
-  slug: string;
-  name: string;
-  status: 'draft' | 'active' | 'disabled';
-  version: number;
-  protected: boolean;
-  updated_by: string;
-  source: string;
-  definition: Json;
-}
 
 export type Connection = ConnectionSummary & { name: string };
 
@@ -22,7 +11,7 @@ export function runbookAddress(projectApi: string, slug: string): string {
 }
 
 /** Never from the cache of an earlier visit: an edit must start from the newest version. */
-export function runbookQuery(projectApi: string, slug: string): UseQueryOptions<SavedRunbook> {
+export function runbookQuery(projectApi: string, slug: string): UseQueryOptions<RunbookJson> {
   return fresh(runbookAddress(projectApi, slug));
 }
 
@@ -30,12 +19,12 @@ export function useConnections(): Connection[] | undefined {
   return useList('connections');
 }
 
-export function useRunbooks(): Pick<SavedRunbook, 'slug' | 'name'>[] | undefined {
+export function useRunbooks(): RunbookSummaryJson[] | undefined {
   return useList('runbooks');
 }
 
 function useList<Item>(name: string): Item[] | undefined {
-  const query = fresh<{ items: Item[] }>(`${useProjectApi()}/${name}`);
+  const query = fresh<List<Item>>(`${useProjectApi()}/${name}`);
   return useQuery({ ...query, refetchOnMount: false }).data?.items;
 }
 

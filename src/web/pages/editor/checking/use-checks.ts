@@ -1,9 +1,10 @@
 import { type UseQueryResult, useQueries } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
+import type { RunbookJson } from '../../../../api/wire.ts';
 import type { Json } from '../../../../core/json.ts';
 import { useProjectApi } from '../../../lib/project.ts';
 import { language } from '../../../lib/text.ts';
-import { runbookQuery, type SavedRunbook, useConnections, useRunbooks } from '../project-data.ts';
+import { runbookQuery, useConnections, useRunbooks } from '../project-data.ts';
 import { BLANK } from '../saving/drafts.ts';
 import { afterEdits, useEditor, useStore } from '../store.ts';
 import type { Report, Surroundings } from './examine.ts';
@@ -41,13 +42,14 @@ export function useChecks(slug: string | undefined): void {
     function check(): void {
       const [text, { revision }] = [store.text(), store.state()];
       // An empty form isn't greeted with what it lacks.
-      if (revision > 0 || text !== BLANK) worker?.postMessage({ text, revision, surroundings });
+      if (text === BLANK) store.report({ findings: [] });
+      else worker?.postMessage({ text, revision, surroundings });
     }
     check();
     return afterEdits(store, PAUSE_MS, check);
   }, [store, worker, slug, locale, callees, connections, runbooks]);
 }
 
-function definitionsBySlug(results: UseQueryResult<SavedRunbook>[]): Record<string, Json> {
+function definitionsBySlug(results: UseQueryResult<RunbookJson>[]): Record<string, Json> {
   return Object.fromEntries(results.flatMap(({ data }) => (data ? [[data.slug, data.definition]] : [])));
 }

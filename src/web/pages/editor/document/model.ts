@@ -33,11 +33,15 @@ export function openModel(source: string): Model | undefined {
   const mapAt = (path: Path): YAMLMap => collectionAt(document, path, 'map') as YAMLMap;
   let text: string | undefined = source;
   let repeated = repeatedNodes(document);
+  const hasAliases = repeated.size > 0;
 
   function edit(change: () => void): void {
     text = undefined;
-    keepingAliases(document, change);
-    repeated = repeatedNodes(document);
+    // Most runbooks have none, and are spared three walks for every key.
+    if (hasAliases) {
+      keepingAliases(document, change);
+      repeated = repeatedNodes(document);
+    } else change();
   }
 
   /** Blank lines stay between the items, wherever those go. */
@@ -82,7 +86,7 @@ export function openModel(source: string): Model | undefined {
       return isNode(taken) ? taken : undefined;
     },
     move: (path, from, to) => editList(path, (items) => items.splice(to, 0, ...items.splice(from, 1))),
-    isRepeated: (path) => repeated.size > 0 && repeated.has(path.reduce(childOf, document.contents)),
+    isRepeated: (path) => hasAliases && repeated.has(path.reduce(childOf, document.contents)),
   };
 }
 

@@ -4,8 +4,11 @@ import { translate } from '../../../../text/translate.ts';
 import { language } from '../../../lib/text.ts';
 import { type FieldShape, isNested, type Shape } from './shape.ts';
 
+export type Part = 'main' | 'options' | 'controls';
+
 // The schemas say which fields there are; these lists only say how to set some out. A new field needs no entry.
 const LONG = ['description', 'message', 'run', 'code', 'body'];
+const WIDE = [...LONG, 'url', 'action', 'items', 'tags', 'key'];
 const CODE = ['run', 'code', 'action', 'pattern'];
 const ESSENTIAL = [
   'connection',
@@ -18,6 +21,7 @@ const ESSENTIAL = [
   'params',
   'inputs',
   'default',
+  'choices',
   'max_attempts',
   'type',
 ];
@@ -28,7 +32,8 @@ export function isLong(name: string): boolean {
 }
 
 export function isWide(name: string, shape: Shape): boolean {
-  return isLong(name) || name === 'url' || ('syntax' in shape && shape.syntax === 'expression');
+  const syntax = 'syntax' in shape && shape.syntax;
+  return WIDE.includes(name) || syntax === 'expression' || (name === 'name' && syntax === 'plain');
 }
 
 export function isCode(name: string, shape: Shape): boolean {
@@ -38,11 +43,7 @@ export function isCode(name: string, shape: Shape): boolean {
 }
 
 /** Where a step's field goes on its card. One that is `given` is never hidden among the options. */
-export function partOf(
-  name: string,
-  { isRequired }: FieldShape,
-  given: readonly string[],
-): 'main' | 'options' | 'controls' {
+export function partOf(name: string, { isRequired }: FieldShape, given: readonly string[]): Part {
   if (isRequired || ESSENTIAL.includes(name)) return 'main';
   if (CONTROLS.includes(name)) return 'controls';
   return given.includes(name) ? 'main' : 'options';
@@ -56,10 +57,11 @@ export function useFieldTexts(): (owner: string, field: string) => { label: stri
   };
 }
 
-/** Short fields come first, where they share rows; then long ones, groups, and inner steps. */
+/** Essentials come before the others, and inner steps last. Among each, short fields lead, as they share rows. */
 export function rankOf(name: string, { shape, isRequired }: FieldShape): number {
-  if (shape.kind === 'steps') return 4;
-  if (isWide(name, shape)) return 1;
-  if (!isNested(shape)) return 0;
-  return isRequired ? 2 : 3;
+  if (shape.kind === 'steps' || name === 'branches') return 9;
+  // A branch's default follows its cases.
+  if (name === 'default' && shape.kind === 'text') return 3;
+  const size = isNested(shape) || name === 'params' ? 2 : Number(isWide(name, shape));
+  return isRequired || ESSENTIAL.includes(name) ? size : 4 + size;
 }

@@ -60,7 +60,6 @@ export function SuggestingText({ value, isMultiline, complete, onChange, ...rest
     <div className={styles.suggesting}>
       <textarea
         ref={box}
-        rows={isMultiline ? 3 : 1}
         value={value}
         aria-autocomplete={complete && 'list'}
         aria-controls={options.length > 0 ? listId : undefined}

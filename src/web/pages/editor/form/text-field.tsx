@@ -98,6 +98,7 @@ function TypedField({ choices, ...props }: Props & { choices?(outline: Outline):
           placeholder={typeof field?.fallback === 'object' ? undefined : plainText(field?.fallback)}
           aria-required={field?.isRequired}
           isMultiline={isLong(name) || text.includes('\n')}
+          rows={isLong(name) && (name !== 'description' || path.length === 1) ? 3 : 1}
           complete={syntax === 'expression' || syntax === 'template' || choices ? complete : undefined}
           onChange={(typed) => setValue(read(typed))}
         />

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useText } from '../../../lib/text.ts';
 import { useStore, useValue } from '../store.ts';
 import { type FieldProps, Frame } from './frame.tsx';
+import { isWide } from './presentation.ts';
 import { isComposing } from './suggesting-text.tsx';
 import { plainText, scalarFrom } from './typed.ts';
 import styles from './words.module.css';
@@ -41,7 +42,7 @@ export function WordsField(props: FieldProps<'list'>): ReactNode {
   }
 
   return (
-    <Frame {...props}>
+    <Frame {...props} layout={isWide(String(path.at(-1)), shape) ? 'wide' : 'narrow'}>
       {(control) => (
         <div className={styles.words}>
           {[...words.entries()].map(([index, word]) => (

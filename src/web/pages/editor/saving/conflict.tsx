@@ -1,5 +1,6 @@
 import { applyPatch, structuredPatch } from 'diff';
 import type { ReactNode } from 'react';
+import type { RunbookJson } from '../../../../api/wire.ts';
 import { Button } from '../../../kit/button.tsx';
 import { Dialog } from '../../../kit/dialog.tsx';
 import { Row } from '../../../kit/layout.tsx';
@@ -7,14 +8,13 @@ import { useText } from '../../../lib/text.ts';
 import { readValue } from '../document/model.ts';
 import { asYaml } from '../document/parse.ts';
 import styles from '../editor.module.css';
-import type { SavedRunbook } from '../project-data.ts';
 import { useStore } from '../store.ts';
 import { BLANK } from './drafts.ts';
 import type { KeptDraft } from './use-draft.ts';
 
 interface Props {
   /** Null if the runbook was deleted. */
-  theirs: SavedRunbook | null;
+  theirs: RunbookJson | null;
   draft: KeptDraft;
   onClose(): void;
 }

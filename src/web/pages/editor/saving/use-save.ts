@@ -1,6 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useLocation, useSearch } from 'wouter';
+import type { RunbookJson } from '../../../../api/wire.ts';
 import { slugFromName } from '../../../../definition/slug.ts';
 import { toast } from '../../../kit/toast.tsx';
 import { ApiError, api } from '../../../lib/api.ts';
@@ -10,7 +11,7 @@ import { useText } from '../../../lib/text.ts';
 import type { Finding } from '../checking/examine.ts';
 import { valueAt } from '../document/path.ts';
 import { plainText } from '../form/typed.ts';
-import { runbookAddress, runbookQuery, type SavedRunbook } from '../project-data.ts';
+import { runbookAddress, runbookQuery } from '../project-data.ts';
 import { useStore } from '../store.ts';
 import type { KeptDraft } from './use-draft.ts';
 
@@ -18,7 +19,7 @@ interface Options {
   /** Missing for a new runbook. */
   slug: string | undefined;
   /** As the page shows it. */
-  status: SavedRunbook['status'];
+  status: RunbookJson['status'];
   draft: KeptDraft;
   keyOf(slug: string): string;
   onProblem(place: string): void;
@@ -29,16 +30,16 @@ export interface Saving {
   isPending: boolean;
   error: Error | null;
   /** What was saved since this edit began; null if the runbook was deleted. */
-  theirs: SavedRunbook | null | undefined;
+  theirs: RunbookJson | null | undefined;
   closeConflict(): void;
 }
 
 export function useSave({ slug, status, draft, keyOf, onProblem }: Options): Saving {
   const [t, store, projectApi, queries] = [useText(), useStore(), useProjectApi(), useQueryClient()];
   const [[, navigate], search] = [useLocation(), useSearch()];
-  const [theirs, setTheirs] = useState<SavedRunbook | null>();
+  const [theirs, setTheirs] = useState<RunbookJson | null>();
 
-  const newest = (of: string): Promise<SavedRunbook | null> =>
+  const newest = (of: string): Promise<RunbookJson | null> =>
     queries.fetchQuery({ ...runbookQuery(projectApi, of), retry: false }).catch((error: unknown) => {
       if (error instanceof ApiError && error.status === 404) return null;
       throw error;
@@ -51,14 +52,18 @@ export function useSave({ slug, status, draft, keyOf, onProblem }: Options): Sav
   }
 
   /** Undefined where someone else got there first. */
-  async function put(target: string, text: string): Promise<SavedRunbook | undefined> {
+  async function put(target: string, text: string): Promise<RunbookJson | undefined> {
     const headers = { 'If-Match': String(draft.base.version) };
     try {
       return await api(runbookAddress(projectApi, target), { method: 'PUT', body: text, headers });
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (error.status !== 409) throw refused(error, error.errors);
-      if (slug) return void setTheirs(await newest(slug));
+      const current = await newest(target);
+      // An earlier try got through, and its answer was lost.
+      if (current?.source === text) return current;
+      if ((current?.version ?? 0) === draft.base.version) throw error;
+      if (slug) return void setTheirs(current);
       const message = t('editorPage.slugTaken', { slug: target });
       throw refused(new ApiError(409, message), [{ path: 'slug', message }]);
     }

@@ -1,6 +1,6 @@
 import { useSortable } from '@dnd-kit/sortable';
 import { ChevronRight, GripVertical, Trash2 } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { isJsonObject, type Json } from '../../../../core/json.ts';
 import { formatPath } from '../../../../core/refusal.ts';
 import { STEP_SCHEMAS } from '../../../../definition/schema/steps.ts';
@@ -18,9 +18,10 @@ import { isWithin, type Path } from '../document/path.ts';
 import { Field } from '../form/field.tsx';
 import form from '../form/form.module.css';
 import { IconButton, Repeated } from '../form/frame.tsx';
-import { FoldedFields, ObjectFields, UnknownFields, useKeys } from '../form/object-field.tsx';
-import { partOf, rankOf, useFieldTexts } from '../form/presentation.ts';
-import { type ObjectShape, objectShape } from '../form/shape.ts';
+import { UnknownFields } from '../form/object-field.tsx';
+import { PartedFields } from '../form/parted-fields.tsx';
+import { useFieldTexts } from '../form/presentation.ts';
+import { objectShape } from '../form/shape.ts';
 import { plainText } from '../form/typed.ts';
 import { useValueAt } from '../store.ts';
 import styles from './steps.module.css';
@@ -103,7 +104,9 @@ export function StepCard({ id, path, allowed, onMove, onDelete }: Props): ReactN
               label={t('editorPage.stepType')}
             />
           )}
-          {schema && <StepFields key={type} path={path} type={type} shape={objectShape(schema)} />}
+          {schema && (
+            <PartedFields key={type} path={path} owner={type} except="type" shape={objectShape(schema)} />
+          )}
           <UnknownFields path={path} known={schema ? Object.keys(schema.shape) : ['type']} />
         </Body>
       )}
@@ -122,31 +125,6 @@ function Body({ path, children }: { path: Path; children: ReactNode }): ReactNod
       </div>
       <div className={form.fields}>{children}</div>
     </div>
-  );
-}
-
-function StepFields({ path, type, shape }: { path: Path; type: string; shape: ObjectShape }): ReactNode {
-  const t = useText();
-  // As when the card was opened, so that no field jumps away while it is typed in.
-  const [given] = useState(useKeys(path));
-  const fields = Object.entries(shape.fields).filter(([name]) => name !== 'type');
-  const part = (
-    wanted: ReturnType<typeof partOf>,
-  ): { path: Path; shape: ObjectShape; owner: string; names: string[] } => ({
-    path,
-    shape,
-    owner: type,
-    names: fields
-      .filter(([name, field]) => partOf(name, field, given) === wanted)
-      .toSorted((a, b) => rankOf(...a) - rankOf(...b))
-      .map(([name]) => name),
-  });
-  return (
-    <>
-      <ObjectFields {...part('main')} />
-      <FoldedFields {...part('options')} title={t('editorPage.moreOptions')} />
-      <FoldedFields {...part('controls')} title={t('editorPage.controls')} />
-    </>
   );
 }
 
