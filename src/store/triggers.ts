@@ -1,5 +1,6 @@
 import { Schema } from 'mongoose';
 import type { TriggerSettings } from '../definition/schema/trigger.ts';
+import { batched } from './batch.ts';
 import type { Cipher } from './cipher.ts';
 import type { Database } from './database.ts';
 
@@ -67,7 +68,13 @@ export function createTriggerStore({ connection }: Database, cipher: Cipher): Tr
   }
 
   return {
-    get: async (_id) => (await where({ _id }))[0],
+    // Each alert of a storm asks for its trigger.
+    get: batched(async (ids: string[]) => {
+      const found = new Map(
+        (await where({ _id: { $in: [...new Set(ids)] } })).map((each) => [each.id, each]),
+      );
+      return ids.map((id) => found.get(id));
+    }),
     list: async (project) => (await where({ project })).sort((a, b) => a.name.localeCompare(b.name)),
     incidentPolicies: () => where({ type: 'incident_channel' }),
     dueSchedules: (now) => where({ nextTickAt: { $lte: now } }),

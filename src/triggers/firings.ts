@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/refusal.ts';
 import { ExpressionError, holds } from '../expression/index.ts';
 import { runWithKey } from '../services/runs/start.ts';
@@ -13,6 +14,7 @@ import { reportTrouble } from './trouble.ts';
 export const ALERTS_PER_MINUTE = 60;
 
 const BATCH = 200;
+const STORM_PAUSE_MS = 500;
 const ACTED: readonly Outcome[] = ['started', 'offered', 'handed_over'];
 /** A start that fails is work too, so it counts towards the rate. */
 const TRIED: readonly Outcome[] = [...ACTED, 'failed'];
@@ -32,14 +34,22 @@ export async function decidePending(
   id: string,
   closing: AbortSignal,
 ): Promise<void> {
-  let size = BATCH;
-  while (size === BATCH && !closing.aborted) size = await inTurn(options, id, () => decideBatch(options, id));
+  while (!closing.aborted) {
+    const { isFull, isStorm } = await inTurn(options, id, () => decideBatch(options, id));
+    if (isFull) continue;
+    // Fewer, larger batches leave the process free to acknowledge alerts.
+    if (isStorm) await sleep(STORM_PAUSE_MS);
+    return;
+  }
 }
 
-async function decideBatch(options: TriggerOptions, id: string): Promise<number> {
+async function decideBatch(
+  options: TriggerOptions,
+  id: string,
+): Promise<{ isFull: boolean; isStorm: boolean }> {
   const { firings } = options;
   const [batch, trigger] = await Promise.all([firings.pending(id, BATCH), options.triggers.get(id)]);
-  if (!batch[0]) return 0;
+  if (!batch[0]) return { isFull: false, isStorm: false };
   let tried = await firings.count({ trigger: id, outcomes: TRIED, since: batch[0].at - MINUTE });
   const passedOver: [PendingFiring, Verdict][] = [];
   for (const firing of batch) {
@@ -51,7 +61,7 @@ async function decideBatch(options: TriggerOptions, id: string): Promise<number>
   }
   if (trigger) await reportTrouble(options, trigger, passedOver);
   await Promise.all(passedOver.map(([firing, verdict]) => firings.settle(firing.id, verdict)));
-  return batch.length;
+  return { isFull: batch.length === BATCH, isStorm: tried >= ALERTS_PER_MINUTE };
 }
 
 async function decide(
