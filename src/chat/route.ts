@@ -54,7 +54,7 @@ async function answerAboutRun(visit: Visit, command: AboutRun): Promise<Reply> {
     case 'answer':
       return target ? answerInWords(visit, target, command.assignments) : offerRuns(visit, 'answer');
     case 'act':
-      if (!target) return offerRuns(visit, command.action);
+      if (!target) return offerRuns(visit, command.action, command.comment);
       return command.action === 'cancel'
         ? confirmCancel(visit, target, command.comment)
         : actInWords(visit, target, command);

@@ -65,6 +65,17 @@ export function words(stage: Stage) {
     expect((await run.card('Cancelled')).text).toContain('wrong cluster');
   });
 
+  test('a comment typed without a run number goes with the run that is then chosen', async () => {
+    const { carol } = stage;
+    const run = await stage.start(await stage.runbook(gated()));
+    await run.card('Awaiting approval');
+    await carol.types('approve checked the dashboards');
+    const offer = await carol.reads('Which run?', 'checked the dashboards', run.tag);
+    expect(new Set(offer.buttons)).toEqual(new Set(['Approve', 'Details']));
+    await carol.presses(offer, 'Approve');
+    await run.thread('approved.', 'checked the dashboards');
+  });
+
   test('a viewer is offered only what they can do', async () => {
     const { victor, alice } = stage;
     await stage.runbook(gated());
