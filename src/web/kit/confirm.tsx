@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { FormEvent, ReactNode } from 'react';
 import { useText } from '../lib/text.ts';
 import { Button } from './button.tsx';
-import { Dialog } from './dialog.tsx';
+import { CloseButton, Dialog } from './dialog.tsx';
 import { Row, Stack } from './layout.tsx';
 import { ErrorNotice } from './notice.tsx';
 
@@ -28,15 +28,13 @@ export function ConfirmDialog({ title, action, danger, children, onConfirm, onCl
     if (!isPending) mutate(undefined, { onSuccess: () => dialog?.close() });
   }
   return (
-    <Dialog narrow title={title} onClose={onClose}>
+    <Dialog narrow hideClose title={title} onClose={onClose}>
       <form onSubmit={submit}>
         <Stack>
           {children}
           <ErrorNotice error={error} />
           <Row end>
-            <Button onClick={(event) => event.currentTarget.closest('dialog')?.close()}>
-              {t('web.goBack')}
-            </Button>
+            <CloseButton>{t('web.goBack')}</CloseButton>
             <Button type="submit" look={danger ? 'danger' : 'primary'} busy={isPending}>
               {action}
             </Button>

@@ -9,6 +9,8 @@ interface Props {
   actions?: ReactNode;
   /** For a question or a short form. */
   narrow?: boolean;
+  /** Its content has a way out, so the title needs none. */
+  hideClose?: boolean;
   children: ReactNode;
   onClose(): void;
 }
@@ -16,7 +18,7 @@ interface Props {
 const open = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 
 /** Open for as long as it is rendered. The browser holds the focus inside, and gives it back on closing. */
-export function Dialog({ title, actions, narrow, children, onClose }: Props): ReactNode {
+export function Dialog({ title, actions, narrow, hideClose, children, onClose }: Props): ReactNode {
   const t = useText();
   const titleId = useId();
   return (
@@ -30,9 +32,13 @@ export function Dialog({ title, actions, narrow, children, onClose }: Props): Re
       <div className={styles.dialogHead}>
         <h2 id={titleId}>{title}</h2>
         {actions}
-        <Button onClick={(event) => event.currentTarget.closest('dialog')?.close()}>{t('web.close')}</Button>
+        {!hideClose && <CloseButton>{t('web.close')}</CloseButton>}
       </div>
       {children}
     </dialog>
   );
+}
+
+export function CloseButton({ children }: { children: ReactNode }): ReactNode {
+  return <Button onClick={(event) => event.currentTarget.closest('dialog')?.close()}>{children}</Button>;
 }

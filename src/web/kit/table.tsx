@@ -45,7 +45,7 @@ export function Table<Row>({ label, columns, rows, rowKey, sort, onSort, onOpen 
             onClick={({ target }) => (target as Element).closest('a, button') || onOpen?.(row)}
           >
             {columns.map(({ key, header, main, cell }) => (
-              <td key={key} data-header={header} data-main={main}>
+              <td key={key} data-header={header} data-main={main || undefined}>
                 {cell(row)}
               </td>
             ))}

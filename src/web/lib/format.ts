@@ -11,16 +11,32 @@ const SECONDS: readonly [Unit, number][] = [
   ['second', 1],
 ];
 
+/** Making a formatter takes far longer than using one, and a list uses hundreds. */
+function perLanguage<Formatter>(make: (locale: string) => Formatter): () => Formatter {
+  const made: Partial<Record<string, Formatter>> = {};
+  return () => {
+    const locale = language.get();
+    made[locale] ??= make(locale);
+    return made[locale];
+  };
+}
+
+const relative = perLanguage((locale) => new Intl.RelativeTimeFormat(locale));
+const inWords = perLanguage((locale) => new Intl.RelativeTimeFormat(locale, { numeric: 'auto' }));
+const full = perLanguage(
+  (locale) => new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'long' }),
+);
+
 /** "3 hours ago", "in 5 minutes", or "now" within a minute. */
 export function relativeTime(time: number, now: number): string {
   const seconds = (time - now) / 1000;
   const found = SECONDS.find(([, size]) => size >= 60 && Math.abs(seconds) >= size);
-  if (!found) return new Intl.RelativeTimeFormat(language.get(), { numeric: 'auto' }).format(0, 'second');
-  return new Intl.RelativeTimeFormat(language.get()).format(Math.trunc(seconds / found[1]), found[0]);
+  if (!found) return inWords().format(0, 'second');
+  return relative().format(Math.trunc(seconds / found[1]), found[0]);
 }
 
 export function fullTime(time: string): string {
-  return new Date(time).toLocaleString(language.get(), { dateStyle: 'medium', timeStyle: 'long' });
+  return full().format(new Date(time));
 }
 
 /** In its two largest units: "1 hr 5 min". */

@@ -1,8 +1,12 @@
 import type { ReactNode } from 'react';
 import styles from './shared.module.css';
 
-export function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+const SHORT = 80;
+
+function asText(value: unknown): string {
+  if (typeof value === 'string' && value !== '') return value.trimEnd();
+  const compact = JSON.stringify(value);
+  return compact.length <= SHORT ? compact : JSON.stringify(value, null, 2);
 }
 
 export function Code({ children }: { children: ReactNode }): ReactNode {
@@ -19,11 +23,11 @@ export function Values({ values }: { values: object }): ReactNode {
   return (
     <dl className={styles.values}>
       {Object.entries(values).map(([name, value]) => {
-        const text = value === '' ? '""' : asText(value).trimEnd();
+        const text = asText(value);
         return (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{text.length > 200 || text.includes('\n') ? <Code>{text}</Code> : <code>{text}</code>}</dd>
+            <dd>{text.length > SHORT || text.includes('\n') ? <Code>{text}</Code> : <code>{text}</code>}</dd>
           </div>
         );
       })}

@@ -8,6 +8,7 @@ import { TextArea } from '../../kit/field.tsx';
 import { Row, Subtle } from '../../kit/layout.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
+import { fullTime } from '../../lib/format.ts';
 import { runLink } from '../../lib/links.ts';
 import { type Text, useText } from '../../lib/text.ts';
 import { InputFields, type Typed } from '../../shared/input-fields.tsx';
@@ -85,6 +86,9 @@ function Wait({ run, waiting, step, sending }: WaitProps): ReactNode {
       </Row>
       <p className={styles.prose}>{isPaused ? step.error : step.message}</p>
       <Aftermath step={step} />
+      {isPaused && waiting.expires_at && (
+        <Subtle>{t('runPage.failsAt', { time: fullTime(waiting.expires_at) })}</Subtle>
+      )}
       <Briefing blocks={run.briefing} />
       {choices.includes('answer') && (
         <InputFields inputs={step.fields ?? {}} typed={typed} error={sending.error} onChange={setTyped} />

@@ -94,7 +94,10 @@ function Line({ line, run, step }: Subject & { line: LogLineJson }): ReactNode {
               {item && ` · ${item}`}
             </Badge>
           )}
-          {isStart && attempt > 1 && <Badge>{t('runPage.attempt', { attempt })}</Badge>}
+          {/* In a loop the number also rises with each round, and would read as a retry. */}
+          {isStart && round === undefined && attempt > 1 && (
+            <Badge>{t('runPage.attempt', { attempt })}</Badge>
+          )}
         </Row>
         {message && <blockquote className={styles.prose}>{message}</blockquote>}
         {request && (event === 'sent' || event === 'rehearsed') && <Request {...request} />}

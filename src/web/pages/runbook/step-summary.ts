@@ -1,4 +1,5 @@
 import type { Step } from '../../../definition/schema/steps.ts';
+import { duration } from '../../lib/format.ts';
 
 /** These have places of their own on the page, or matter only in the editor. */
 const SHOWN_ELSEWHERE = new Set([
@@ -23,6 +24,8 @@ const SHOWN_ELSEWHERE = new Set([
   'finally',
   'branches',
 ]);
+const PEOPLE = ['approvers', 'escalate_to', 'who', 'to'];
+const DURATIONS = ['duration', 'interval', 'max_wait', 'expires_after'];
 const POLLING = ['interval', 'max_wait'];
 const FLEET = ['max_concurrency', 'max_errors'];
 
@@ -52,7 +55,7 @@ export function settingsOf(step: Step): object {
       .filter(
         ([field, value]) => !SHOWN_ELSEWHERE.has(field) && !idle.includes(field) && isTelling(field, value),
       )
-      .map(([field, value]) => [field, typeof value === 'string' ? value : JSON.stringify(value)]),
+      .map(([field, value]) => [field, readable(field, value)]),
   );
 }
 
@@ -61,4 +64,13 @@ function isTelling(field: string, value: unknown): boolean {
   if (typeof value === 'boolean')
     return value !== ['enabled', 'allow_self', 'fail_fast'].includes(field) || field === 'skippable';
   return typeof value !== 'object' || Object.keys(value ?? {}).length > 0;
+}
+
+function readable(field: string, value: unknown): unknown {
+  if (DURATIONS.includes(field)) return duration(Number(value));
+  return PEOPLE.includes(field)
+    ? Object.values(value ?? {})
+        .flat()
+        .join(', ')
+    : value;
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { RunbookSummaryJson } from '../../../api/wire.ts';
 import { Badge } from '../../kit/badge.tsx';
@@ -37,10 +37,13 @@ const CELLS = [
   ['updated', ({ runbook }: OfRunbook) => <RelativeTime time={runbook.updated_at} />],
 ] as const;
 
+/** Typing in the search draws again only the rows that it brings in. */
+const STEADY_CELLS = CELLS.map(([key, Cell]) => [key, memo<OfRunbook>(Cell)] as const);
+
 export function RunbookTable(props: Props): ReactNode {
   const t = useText();
   const [, navigate] = useLocation();
-  const columns = CELLS.map(
+  const columns = STEADY_CELLS.map(
     ([key, Cell]): Column<RunbookSummaryJson> => ({
       key,
       header: t(`runbooksPage.${key}`),
