@@ -121,6 +121,8 @@ test('no sequence of form edits and view switches loses anything', () => {
     '{{ x }}',
     '*common',
     '手順',
+    ':\na',
+    ' \n',
     '~',
   );
   const lines = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\t', '#', '-', '"', ':'), maxLength: 8 });

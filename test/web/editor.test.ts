@@ -91,6 +91,9 @@ test('a runbook with a loop and an approval is built through the forms, activate
   await button(page, 'Save and activate').click();
   await page.getByRole('alert').getByText('greet exists already').waitFor();
   await keyboard.type('greet-all');
+  await button(page, 'Save as draft').click();
+  await page.getByRole('heading', { name: 'Greet' }).waitFor();
+  expect((await saved('greet-all')).status).toBe('draft');
   await button(page, 'Save and activate').click();
   await page.waitForURL('**/runbooks/greet-all');
   expect((await saved('greet')).version).toBe(1);

@@ -5,7 +5,7 @@ import { readDocument } from '../../../../definition/read.ts';
 import { inPlaceOf, keepingAliases, repeatedNodes } from './anchors.ts';
 import { layoutKeeper } from './layout.ts';
 import { childOf, collectionAt, jsonOf, keyNode, pairOf, put, removePair, writeOutMerges } from './nodes.ts';
-import { asYaml, editable, nodeOf, written } from './parse.ts';
+import { asYaml, editable, nodeOf, restyle, written } from './parse.ts';
 import type { Path } from './path.ts';
 
 /** A runbook's text, open for forms to edit. Whatever an edit doesn't name stays as it was written. */
@@ -101,17 +101,16 @@ function setAt(document: Document, path: Path, value: Json | undefined): void {
   }
   const old = childOf(holder, last);
   if (isScalar(old) && typeof value !== 'object') {
-    // In place, so that its aliases follow. The library picks a style that suits the new value.
-    const keepsStyle = typeof value === 'string' && !value.includes('\n') && old.type?.startsWith('QUOTE');
-    Object.assign(old, { value, type: keepsStyle ? old.type : undefined }, NO_FORMAT);
+    // In place, so that its aliases follow.
+    const { type } = old;
+    restyle(Object.assign(old, { value }));
+    if (typeof value === 'string' && type?.startsWith('QUOTE')) old.type ??= type;
     return;
   }
   const node = nodeOf(document, value);
   if (isSeq(node)) Object.assign(node, { flow: node.items.every(isScalar) });
   put(holder, last, node);
 }
-
-const NO_FORMAT = { tag: undefined, source: undefined, format: undefined, minFractionDigits: undefined };
 
 export function readValue(text: string): Json | undefined {
   try {

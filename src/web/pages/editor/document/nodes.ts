@@ -12,7 +12,7 @@ import {
 } from 'yaml';
 import type { Json, JsonObject } from '../../../../core/json.ts';
 import { inPlaceOf } from './anchors.ts';
-import { needsQuotes, nodeOf } from './parse.ts';
+import { nodeOf, restyle } from './parse.ts';
 import type { Path } from './path.ts';
 
 /** Fields that were emptied. One that is typed again gets its place and its comments back. */
@@ -80,7 +80,7 @@ export function writeOutMerges(document: Document, map: YAMLMap, key: string): v
 }
 
 export function keyNode(key: string): Scalar {
-  return Object.assign(new Scalar(key), needsQuotes(key) && { type: Scalar.QUOTE_DOUBLE });
+  return restyle(new Scalar(key), true);
 }
 
 function addPair(map: YAMLMap, key: string): Pair {

@@ -13,7 +13,7 @@ export function editable(text: string): Document {
   visit(document, {
     Scalar(role, scalar) {
       if (isWrittenAsText(scalar, role === 'key')) scalar.value = scalar.source;
-      if (isJson) unquote(scalar, role === 'key');
+      if (isJson) restyle(scalar, role === 'key');
     },
     Map(_, map) {
       if (isJson) map.flow = false;
@@ -31,7 +31,7 @@ export function editable(text: string): Document {
 }
 
 export function written(document: Document): string {
-  return document.toString({ lineWidth: 0 });
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }
 
 /** JSON becomes YAML; YAML stays as it is. */
@@ -43,24 +43,34 @@ export function nodeOf(document: Document, value: unknown): Node {
   const node: Node = document.createNode(value);
   visit(node, {
     Scalar(role, scalar) {
-      if (role === 'key' && needsQuotes(String(scalar.value))) scalar.type = 'QUOTE_DOUBLE';
+      restyle(scalar, role === 'key');
     },
   });
   return node;
 }
 
-/** Unquoted, such a key would be read as a merge, a comment or a slip of the keyboard. */
-export function needsQuotes(key: string): boolean {
-  return !/^[\p{L}\p{N}_.:-]+$/u.test(key);
+/** Forgets how a scalar was written, and picks a style that is read back as its value. */
+export function restyle(scalar: Scalar, isKey = false): Scalar {
+  const type = styleOf(String(scalar.value), isKey);
+  return Object.assign(scalar, {
+    type,
+    tag: undefined,
+    source: undefined,
+    format: undefined,
+    minFractionDigits: undefined,
+  });
+}
+
+function styleOf(text: string, isKey: boolean): Scalar.Type | undefined {
+  // Unquoted, such a key would be read as a merge, a comment or a slip of the keyboard.
+  if (isKey) return /^[\p{L}\p{N}_.:-]+$/u.test(text) ? undefined : 'QUOTE_DOUBLE';
+  if (!text.includes('\n')) return undefined;
+  // Left to itself, the library can change a text of several lines: in brackets, or with blanks at its ends.
+  return /^\s|\n[ \t]+\n*$/.test(text) ? 'QUOTE_DOUBLE' : 'BLOCK_LITERAL';
 }
 
 /** Runbooks read every key, and digits after a leading zero, as text. */
 function isWrittenAsText({ value, source = '' }: Scalar, isKey: boolean): boolean {
   if (typeof value === 'string' || typeof value === 'symbol') return false;
   return isKey ? String(value) !== source || value === null : /^0\d+$/.test(source);
-}
-
-function unquote(scalar: Scalar, isKey: boolean): void {
-  if (isKey && needsQuotes(String(scalar.source))) return;
-  Object.assign(scalar, { type: undefined, format: undefined, minFractionDigits: undefined });
 }

@@ -27,7 +27,7 @@ export function ListField(props: FieldProps<'list'>): ReactNode {
       }
     >
       {rows.ids.map((id, index) => {
-        const name = `${label} ${index + 1}`;
+        const name = `${label} #${index + 1}`;
         const actions = (
           <>
             {index > 0 && (
