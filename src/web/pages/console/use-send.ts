@@ -3,6 +3,7 @@ import { createContext, use, useRef } from 'react';
 import type { Answer, ConsoleMessage } from '../../../chat/console/wire.ts';
 import { api, path } from '../../lib/api.ts';
 import { useProject } from '../../lib/project.ts';
+import { randomKey } from '../../lib/random-key.ts';
 
 /** `message` is the id of the one that was pressed, or written under. */
 type Sent = { message?: string } & ({ text: string } | { data: unknown });
@@ -19,8 +20,7 @@ export function useSend(): UseMutationResult<Answer, Error, Sent> {
     mutationFn(sent: Sent) {
       const what = JSON.stringify(sent);
       if (unanswered.current?.what !== what) {
-        // `randomUUID` exists only on HTTPS and localhost.
-        unanswered.current = { what, eventId: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+        unanswered.current = { what, eventId: randomKey() };
       }
       const body = { ...sent, eventId: unanswered.current.eventId };
       return api<Answer>(path`/console/${name}/${'text' in sent ? 'words' : 'presses'}`, {

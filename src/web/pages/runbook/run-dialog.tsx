@@ -7,6 +7,7 @@ import { Checkbox } from '../../kit/switch.tsx';
 import { api } from '../../lib/api.ts';
 import { runLink } from '../../lib/links.ts';
 import { useProjectApi } from '../../lib/project.ts';
+import { randomKey } from '../../lib/random-key.ts';
 import { useText } from '../../lib/text.ts';
 import { InputFields, type Typed } from '../../shared/input-fields.tsx';
 import { addressOf, type OfWhole } from './use-change.ts';
@@ -22,7 +23,7 @@ export function RunDialog({ runbook: { slug, name, resolved }, onClose }: Dialog
   const [typed, setTyped] = useState<Typed>(new Map());
   const [isTest, setTest] = useState(true);
   // If the answer is lost and the person presses again, that finds the first run and starts no second.
-  const [key] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
+  const [key] = useState(randomKey);
   const mode = isTest ? 'test' : 'live';
   const start = useMutation({
     mutationFn: () =>
