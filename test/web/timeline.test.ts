@@ -32,9 +32,11 @@ test('a change to a message before the loaded pages leaves no gap in the channel
   );
 });
 
-test("a private copy of a request shows only once its thread is no longer the channel's latest", () => {
-  const request = message('b', { thread: 'a', inChannel: false, summary: 'Approval needed' });
-  const copy = message('d', { private: true, summary: 'Approval needed', card: { url: '/console#a' } });
-  expect(outline([message('a'), request, copy])).toEqual(['ab']);
-  expect(outline([message('a'), request, message('c'), copy])).toEqual(['ab', 'c', 'd']);
+test('a private copy of a request is left out beside its thread, whichever came first', () => {
+  const run = [message('b'), message('c', { thread: 'b', inChannel: false, summary: 'Approval needed' })];
+  const copy = (id: string, at = 0) => message(id, { private: true, summary: 'Approval needed', at });
+  expect(outline([copy('a'), ...run])).toEqual(['bc']);
+  expect(outline([...run, copy('e')])).toEqual(['bc']);
+  expect(outline([...run, message('d'), copy('e')])).toEqual(['bc', 'd', 'e']);
+  expect(outline([...run, copy('e', 3_600_000)])).toEqual(['bc', 'e']);
 });

@@ -1,5 +1,7 @@
 import type { ConsoleMessage } from '../../../chat/console/wire.ts';
 
+const ECHO_MS = 60_000;
+
 export type Known = ReadonlyMap<string, ConsoleMessage>;
 
 export interface Thread {
@@ -29,14 +31,17 @@ export function threadsOf(known: Known, since = ''): Thread[] {
   return withoutEchoes([...threads.values()]);
 }
 
-/** A private copy of what the channel's latest thread says tells someone who is watching nothing new. */
+/** A private copy of what the thread beside it says is left out. It may arrive before that thread or after it. */
 function withoutEchoes(threads: Thread[]): Thread[] {
-  let latest: Thread | undefined;
-  return threads.filter((thread) => {
-    const { private: isPrivate, said, summary, card } = thread.first;
-    if (!isPrivate) latest = thread;
-    const linksThere =
-      isPrivate && said === undefined && latest && JSON.stringify(card ?? {}).includes(`#${latest.first.id}`);
-    return !(linksThere && latest?.replies.some((reply) => reply.summary === summary));
+  const open = threads.filter(({ first }) => !first.private);
+  let passed = 0;
+  return threads.filter(({ first }) => {
+    if (!first.private) passed += 1;
+    if (!first.private || first.said !== undefined) return true;
+    return ![open[passed - 1], open[passed]].some((thread) =>
+      thread?.replies.some(
+        ({ summary, at }) => summary === first.summary && Math.abs(at - first.at) < ECHO_MS,
+      ),
+    );
   });
 }
