@@ -29,7 +29,7 @@ export async function runOnHost(
     if (error) return { kind: 'failed', error };
     host.sentAt = sentAt;
     await keep();
-    const unsent = await send(session, host, script);
+    const unsent = await send(session, host, script, keep);
     if (unsent) delete host.sentAt;
     await keep();
     if (unsent) return unsent;
@@ -45,15 +45,20 @@ export async function runOnHost(
 }
 
 /** Gives an ending only if the command certainly doesn't exist. A lost reply leaves the host without an id. */
-async function send(session: Session, host: Host, script: Script): Promise<Ending | undefined> {
+async function send(
+  session: Session,
+  host: Host,
+  script: Script,
+  keep: () => Promise<void>,
+): Promise<Ending | undefined> {
   if (session.signal.aborted) return { kind: 'skipped' };
   const { api, comment, timeoutSeconds } = session;
   const { instance, platform } = host;
   const wrapped = wrap(script, platform);
   try {
-    host.commandId = await retrying(session, isThrottled, () =>
-      api.send(instance, wrapped, comment, timeoutSeconds),
-    );
+    const sendOnce = (): Promise<string> => api.send(instance, wrapped, comment, timeoutSeconds);
+    // Keeping the receipt proves that the step is still ours, which it may not be after a pause.
+    host.commandId = await retrying(session, isThrottled, sendOnce, keep);
   } catch (error) {
     if (wasNotAccepted(error)) {
       return { kind: 'failed', error: msg('ssm.notSent', { instance, reason: reasonOf(error) }) };

@@ -39,6 +39,7 @@ export async function retrying<Result>(
   session: Session,
   shouldRetry: (error: unknown) => boolean,
   call: () => Promise<Result>,
+  beforeRetry?: () => Promise<void>,
 ): Promise<Result> {
   for (let round = 0; ; round++) {
     try {
@@ -46,6 +47,7 @@ export async function retrying<Result>(
     } catch (error) {
       if (round + 1 >= TRIES || !shouldRetry(error)) throw error;
       await pause(session, round);
+      await beforeRetry?.();
       if (session.signal.aborted) throw error;
     }
   }

@@ -24,6 +24,15 @@ describe('when AWS is in trouble', () => {
     expect(world.ssm.commands).toHaveLength(1);
   });
 
+  test('a throttled command is not sent again once another process has taken the step over', async () => {
+    world.ssm.fail('SendCommand', 'throttle');
+    const keep = async () => {
+      if (sends() > 0) throw new Error('Taken over.');
+    };
+    await expect(perform({}, { keep })).rejects.toThrow('Taken over.');
+    expect(world.ssm.commands).toEqual([]);
+  });
+
   test('a command whose reply was lost is found, and not sent again', async () => {
     await perform({ run: 'echo other' }, { key: 'another' });
     world.ssm.fail('SendCommand', 'lost-reply');
