@@ -39,19 +39,32 @@ export async function send(runtime: Runtime, line: Line, job: Job): Promise<Tran
   const marked = await outbox.advance(message, markFor(call, shown));
   if (!marked || !(await line.permit())) return undefined;
   const result = await perform(line.transport, call, card, marked).catch(asTransportError);
-  if (result instanceof TransportError) return recover(runtime, { ...job, message: marked }, result, full);
+  if (result instanceof TransportError) {
+    const fault = await recover(runtime, { ...job, message: marked }, result, full);
+    // The update may have taken effect all the same.
+    if (fault?.fault === 'unavailable' && 'update' in call) await conclude(runtime, call, marked, {}, 'owed');
+    return fault;
+  }
 
   // A post that was found may show an older state, so it stays owed until that has been compared.
   const learnt =
     'find' in call
       ? arrival(marked, result)
       : { ...done, shownAt: Date.now(), ...(result && arrival(marked, result)) };
-  const stored = await runtime.store.persist(() =>
-    outbox.advance(marked, learnt, 'find' in call ? 'owed' : 'sent'),
-  );
-  // Another publisher took over meanwhile, and our update may have overwritten its newer one.
-  if (!stored && 'update' in call) await outbox.doubt(message._id);
+  await conclude(runtime, call, marked, learnt, 'find' in call ? 'owed' : 'sent');
   return undefined;
+}
+
+/** If another publisher took over during the call, our update may have overwritten its newer one. */
+async function conclude(
+  { store, outbox }: Runtime,
+  call: Call,
+  marked: OutboxMessage,
+  learnt: Progress,
+  state: 'sent' | 'owed',
+): Promise<void> {
+  const stored = await store.persist(() => outbox.advance(marked, learnt, state));
+  if (!stored && 'update' in call) await store.persist(() => outbox.doubt(marked._id));
 }
 
 /** A message that can't be made would hold up its thread for ever. Only the database's faults are worth a wait. */

@@ -169,7 +169,7 @@ describe('two processes', () => {
     expect(newsOf(slack.in('ops'))).toEqual(WHOLE);
   });
 
-  test('a late update from the one that was replaced is put right', async () => {
+  test.each(['answered', 'lost'])('a late update from the one replaced is put right (%s)', async (reply) => {
     const { slack, start, shown, act, newDelivery } = await createStage();
     const { open, opened } = latch();
     const replaced = newDelivery({ grace: 0 });
@@ -177,7 +177,7 @@ describe('two processes', () => {
     const id = await start({ steps: [gate({ approvers: { members: [ANN, BO] }, quorum: 2 })] });
     await shown(id, 'awaiting_approval');
     const updates = () => slack.calls.filter(({ kind }) => kind === 'update').length;
-    slack.script = () => opened;
+    slack.script = () => opened.then(() => reply);
     await act(id, 'approve', ANN);
     await expect.poll(updates, PATIENTLY).toBe(4);
     await replaced.stop();
