@@ -27,13 +27,26 @@ export interface Journal {
   removeFamily(rootId: string): Promise<void>;
 }
 
+type KeyRange = { $gt: string; $lte: string };
+
 const LAST_SEQ = 999_999_999;
 const READ_BATCH = 1000;
 
 // Entries never change and there is one for every step, so they bypass mongoose's casting.
-export function createJournal({ connection }: Database, persist: Persist): Journal {
+export function createJournal({ connection, durable }: Database, persist: Persist): Journal {
   const entries = connection.getClient().db(connection.name).collection<EntryDocument>('journal');
   const insert = batched((documents: EntryDocument[]) => insertEach(entries, documents));
+
+  function find(_id: KeyRange, readConcern?: 'linearizable'): AsyncIterable<Entry> {
+    return entries
+      .find({ _id }, { sort: '_id', batchSize: READ_BATCH, readConcern })
+      .map(({ seq, at, changes }): Entry => ({ seq, at, changes: JSON.parse(changes) }));
+  }
+
+  /** A primary shows entries that a failover can still roll back. Waiting costs a write, so we look first. */
+  async function* findDurable(_id: KeyRange): AsyncIterable<Entry> {
+    if (await entries.findOne({ _id }, { projection: { _id: 1 } })) yield* find(_id, 'linearizable');
+  }
 
   return {
     append(runId, { seq, at, changes }) {
@@ -50,12 +63,8 @@ export function createJournal({ connection }: Database, persist: Persist): Journ
     },
 
     read(runId, after = 0, upTo = LAST_SEQ) {
-      return entries
-        .find(
-          { _id: { $gt: keyOf(runId, after), $lte: keyOf(runId, upTo) } },
-          { sort: '_id', batchSize: READ_BATCH },
-        )
-        .map(({ seq, at, changes }): Entry => ({ seq, at, changes: JSON.parse(changes) }));
+      const _id = { $gt: keyOf(runId, after), $lte: keyOf(runId, upTo) };
+      return durable.w === 'majority' && upTo === LAST_SEQ ? findDurable(_id) : find(_id);
     },
 
     async movedOn(positions) {

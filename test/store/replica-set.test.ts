@@ -1,0 +1,35 @@
+import type { mongo } from 'mongoose';
+import { expect, onTestFinished, test } from 'vitest';
+import { createJournal } from '../../src/store/journal.ts';
+import { startReplicaSet } from '../chaos/replica-set.ts';
+import { openTestDatabase } from '../support/database.ts';
+
+test('an entry that a failover could still roll back is not read until it is durable', async () => {
+  const set = await startReplicaSet({ electionTimeoutMillis: 60_000 });
+  onTestFinished(set.close);
+  const database = await openTestDatabase(set.uri);
+  onTestFinished(database.close);
+  const journal = createJournal(database, (work) => work());
+  const primary = await set.primary();
+  const tellOthers = (command: mongo.Document) =>
+    Promise.all(set.members.map((member) => member !== primary && member.command(command)));
+  const isWaitingForOthers = async () => {
+    const slowReads = { 'command.find': 'journal', secs_running: { $gte: 1 } };
+    return (await primary.command({ currentOp: 1, ...slowReads })).inprog.length > 0;
+  };
+
+  // A locked member copies nothing.
+  await tellOthers({ fsync: 1, lock: true });
+  const appended = journal.append('run', { seq: 1, at: 0, changes: [] });
+  await expect.poll(() => journal.movedOn([{ id: 'run', seq: 0 }]), { timeout: 30_000 }).toEqual(['run']);
+  const seen: number[] = [];
+  const reading = (async () => {
+    for await (const { seq } of journal.read('run')) seen.push(seq);
+  })();
+  await expect.poll(async () => seen.length > 0 || isWaitingForOthers(), { timeout: 30_000 }).toBe(true);
+  const seenEarly = [...seen];
+
+  await tellOthers({ fsyncUnlock: 1 });
+  await Promise.all([appended, reading]);
+  expect([seenEarly, seen]).toEqual([[], [1]]);
+}, 180_000);
