@@ -1,9 +1,12 @@
 import { createHttpApp } from './api/index.ts';
+import { limitRates } from './api/rate-limit.ts';
 import { listen } from './api/server.ts';
 import { webRouter } from './api/web.ts';
 import { wireActions } from './app/actions.ts';
 import { type TeamsAuthentication, wireChat } from './app/chat.ts';
 import { wireDelivery } from './app/delivery.ts';
+import { logFollower, secretsIn } from './app/log.ts';
+import { wireMetrics } from './app/metrics.ts';
 import type { Base } from './app/parts.ts';
 import { wireTriggers } from './app/triggers.ts';
 import type { Clock } from './core/clock.ts';
@@ -18,6 +21,7 @@ import type { TriggerContext } from './services/triggers/context.ts';
 import type { Settings } from './settings.ts';
 import { createAgenda } from './store/agenda.ts';
 import { type Database, openDatabase } from './store/database.ts';
+import { assertOriginal } from './store/origin.ts';
 import { isAnswering } from './store/ping.ts';
 import { createRecords } from './store/records.ts';
 import { createRunStore } from './store/run-store.ts';
@@ -47,7 +51,7 @@ type Stop = () => unknown;
 
 /** Parts stop in the reverse order of their starting, also when a later one fails to start. */
 export async function startApp(settings: Settings, overrides: Overrides = {}): Promise<App> {
-  const log = overrides.log ?? createLog(settings.logLevel);
+  const log = overrides.log ?? createLog(settings.logLevel, secretsIn(settings));
   const stops: Stop[] = [];
   async function stop(): Promise<void> {
     for (const stopPart of stops.splice(0).reverse()) {
@@ -69,7 +73,7 @@ async function wire(
   { clock = Date.now, log, ...overrides }: Overrides & { log: Log },
   onStop: (stop: Stop) => void,
 ): Promise<Omit<App, 'stop'>> {
-  const { locale, pauseExpirySeconds, retentionDays, maxCommandTimeoutSeconds } = settings;
+  const { locale, proxies, pauseExpirySeconds, retentionDays, maxCommandTimeoutSeconds } = settings;
   const secretKey = await secretKeyFor(settings);
   // The port first: it is the likeliest thing to be wrong, and the cheapest to find out.
   const server = await listen(settings.host, settings.port);
@@ -79,17 +83,25 @@ async function wire(
 
   const database = await openDatabase(settings, log);
   onStop(database.close);
-  const records = createRecords(database, secretKey);
+  await assertOriginal(database, settings);
+  const records = createRecords(database, secretKey, settings.oldSecretKey);
   const runStore = createRunStore(database, records.versions.definitionsOf, log);
   const base: Base = { settings, publicUrl, urlOf, database, records, runStore, clock, log, onStop };
 
   const delivery = wireDelivery(base, overrides.deliveryTiming);
+  const metrics = wireMetrics(base);
   const agenda = createAgenda(database, log);
   const runner = createRunner({
     store: runStore,
     catalog: createCatalog(records),
-    actions: wireActions(base),
-    followers: [auditFollower(records), figuresFollower(records), delivery.follower],
+    actions: metrics.counting(wireActions(base)),
+    followers: [
+      auditFollower(records),
+      figuresFollower(records),
+      delivery.follower,
+      metrics.follower,
+      logFollower(log),
+    ],
     timing: overrides.timing,
     agenda,
     urlOf,
@@ -122,9 +134,23 @@ async function wire(
   onStop(() => agenda.stop());
   await agenda.start();
 
-  const routers = [...surfaces.flatMap(({ router }) => router ?? []), ...triggers.routers, webRouter()];
+  const routers = [
+    metrics.handler,
+    limitRates(clock, locale),
+    ...surfaces.flatMap(({ router }) => router ?? []),
+    ...triggers.routers,
+    webRouter(),
+  ];
   server.serve(
-    createHttpApp({ services, publicUrl, locale, log, routers, isReady: () => isAnswering(database) }),
+    createHttpApp({
+      services,
+      publicUrl,
+      locale,
+      log,
+      routers,
+      proxies,
+      isReady: () => isAnswering(database),
+    }),
   );
   // The doors close first, and together: the server waits for the requests that a surface holds open.
   onStop(() => Promise.all([server.close(), ...surfaces.map((surface) => surface.stop())]));

@@ -41,6 +41,10 @@ export interface Settings {
   /** In lower case. */
   admins: string[];
   secretKey?: string;
+  /** It opens stored secrets, and seals none. */
+  oldSecretKey?: string;
+  /** How many proxies stand in front, each adding to `X-Forwarded-For`. */
+  proxies: number;
   /** Origins, as `URL.origin` spells them. */
   httpAllow: string[];
   pauseExpirySeconds: number;
@@ -81,6 +85,10 @@ const sender = text
     return { name, address };
   })
   .refine(({ address }) => /^[^\s@<>",;]+@[^\s@<>",;]+$/.test(address));
+const secretKey = rule(
+  text.min(MIN_SECRET_KEY_LENGTH),
+  msg('settings.shortKey', { min: MIN_SECRET_KEY_LENGTH }),
+);
 
 const schema = z.object({
   MONGODB_URI: rule(text.regex(/^mongodb(\+srv)?:\/\/./), msg('settings.notMongodbUri')).optional(),
@@ -91,10 +99,9 @@ const schema = z.object({
   RUNBOOK_ADMINS: listOf(
     rule(text.toLowerCase().regex(/^[^@<>"]+@[^@<>"]+$/), msg('settings.notEmailAddress')),
   ),
-  RUNBOOK_SECRET_KEY: rule(
-    text.min(MIN_SECRET_KEY_LENGTH),
-    msg('settings.shortKey', { min: MIN_SECRET_KEY_LENGTH }),
-  ).optional(),
+  RUNBOOK_SECRET_KEY: secretKey.optional(),
+  RUNBOOK_OLD_SECRET_KEY: secretKey.optional(),
+  RUNBOOK_PROXIES: wholeNumber(0, 10).default(0),
   RUNBOOK_HTTP_ALLOW: listOf(origin.transform((url) => url.origin)),
   RUNBOOK_PAUSE_EXPIRY: duration(1, 365 * 24 * HOUR).default(24 * HOUR),
   RUNBOOK_RETENTION_DAYS: wholeNumber(1, 36_500).default(90),
@@ -149,6 +156,8 @@ export function readSettings(env: Environment): Settings {
     publicUrl: values.RUNBOOK_PUBLIC_URL?.replace(/\/+$/, ''),
     admins: values.RUNBOOK_ADMINS,
     secretKey: values.RUNBOOK_SECRET_KEY,
+    oldSecretKey: values.RUNBOOK_OLD_SECRET_KEY,
+    proxies: values.RUNBOOK_PROXIES,
     httpAllow: values.RUNBOOK_HTTP_ALLOW,
     pauseExpirySeconds: values.RUNBOOK_PAUSE_EXPIRY,
     retentionDays: values.RUNBOOK_RETENTION_DAYS,

@@ -1,4 +1,4 @@
-import express, { type Express, Router } from 'express';
+import express, { type Express, type RequestHandler, Router } from 'express';
 import helmet from 'helmet';
 import type { Log } from '../core/log.ts';
 import { Refusal } from '../core/refusal.ts';
@@ -16,12 +16,16 @@ export interface HttpOptions extends Api {
   log: Log;
   isReady(): Promise<boolean>;
   /** Mounted at the root. Nothing has read the body yet, so they can check its signature. */
-  routers: readonly Router[];
+  routers: readonly RequestHandler[];
+  /** How many addresses at the end of `X-Forwarded-For` to believe. */
+  proxies?: number;
 }
 
 export function createHttpApp(options: HttpOptions): Express {
   const { locale, log, isReady, routers, publicUrl } = options;
-  const app = express().disable('etag');
+  const app = express()
+    .disable('etag')
+    .set('trust proxy', options.proxies || false);
   // Over plain HTTP, an upgrade would leave a page without its scripts.
   const upgradeInsecureRequests = publicUrl.startsWith('https:') ? [] : null;
   app.use(

@@ -2,6 +2,7 @@ import { identify } from '../api/identity.ts';
 import { createConsole } from '../chat/console/index.ts';
 import type { ChatSurface } from '../chat/contract.ts';
 import { createChat } from '../chat/index.ts';
+import { limitChat } from '../chat/rate-limit.ts';
 import type { TeamsOptions } from '../chat/teams/index.ts';
 import type { Delivery } from '../delivery/index.ts';
 import type { Services } from '../services/index.ts';
@@ -29,7 +30,7 @@ export async function wireChat(
     log,
     clock,
   });
-  const shared = { chat, locale, log, clock };
+  const shared = { chat: limitChat(chat, { clock, locale, urlOf }), locale, log, clock };
 
   const surfaces = [
     createConsole({

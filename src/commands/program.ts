@@ -63,6 +63,13 @@ function addOperatorCommands(program: Command): void {
         print(await asOperator((operator) => operator[issue](email, project)));
       });
   }
+  command(program, 'rotate-key', 'cli.rotateKey').action(async () =>
+    (await import('./rotate-key.ts')).rotateKey(),
+  );
+  command(program, 'after-restore', 'cli.afterRestore')
+    .option('--moved', text('cli.movedOption'))
+    .option('--force', text('cli.forceOption'))
+    .action(async (options) => (await import('./after-restore.ts')).afterRestore(options));
   reporting(program, 'doctor', 'cli.doctor').action(async (options) =>
     exitWith((await import('./doctor/index.ts')).doctor(options)),
   );

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Schema } from 'mongoose';
 import type { AgentSettings } from '../definition/schema/agent.ts';
-import type { Cipher } from './cipher.ts';
+import { type Cipher, purposeOf } from './cipher.ts';
 import type { Database } from './database.ts';
 import { digestOf } from './digest.ts';
 
@@ -64,7 +64,7 @@ export function createAgentStore({ connection }: Database, cipher: Cipher): Agen
     async remove(_id) {
       await Agents.deleteOne({ _id });
     },
-    seal: (id, secret) => cipher.seal(secret, `agent:${id}`),
-    secretOf: ({ id, sealedSecret }) => sealedSecret && cipher.open(sealedSecret, `agent:${id}`),
+    seal: (id, secret) => cipher.seal(secret, purposeOf('agent', id)),
+    secretOf: ({ id, sealedSecret }) => sealedSecret && cipher.open(sealedSecret, purposeOf('agent', id)),
   };
 }

@@ -15,6 +15,7 @@ import { createProjectStore, type ProjectStore } from './projects.ts';
 import { createProposalStore, type ProposalStore } from './proposals.ts';
 import { createRunList, type RunList } from './run-list.ts';
 import { createRunbookStore, type RunbookStore } from './runbooks.ts';
+import { createSealedSecrets, type SealedSecrets } from './sealed.ts';
 import { createTriggerStore, type TriggerStore } from './triggers.ts';
 import { createVersionStore, type VersionStore } from './versions.ts';
 
@@ -35,11 +36,13 @@ export interface Records {
   agents: AgentStore;
   proposals: ProposalStore;
   audit: AuditStore;
+  sealedSecrets: SealedSecrets;
   editLock: EditLock;
 }
 
-export function createRecords(database: Database, secretKey: string): Records {
-  const cipher = createCipher(secretKey);
+export function createRecords(database: Database, secretKey: string, oldSecretKey?: string): Records {
+  const cipher = createCipher(secretKey, oldSecretKey);
+  const editLock = createEditLock(database);
   return {
     projects: createProjectStore(database),
     members: createMemberStore(database),
@@ -56,6 +59,7 @@ export function createRecords(database: Database, secretKey: string): Records {
     agents: createAgentStore(database, cipher),
     proposals: createProposalStore(database),
     audit: createAuditStore(database),
-    editLock: createEditLock(database),
+    sealedSecrets: createSealedSecrets(database, cipher, editLock),
+    editLock,
   };
 }

@@ -1,7 +1,7 @@
 import { Schema } from 'mongoose';
 import type { TriggerSettings } from '../definition/schema/trigger.ts';
 import { batched } from './batch.ts';
-import type { Cipher } from './cipher.ts';
+import { type Cipher, purposeOf } from './cipher.ts';
 import type { Database } from './database.ts';
 
 export interface TriggerRecord {
@@ -88,7 +88,7 @@ export function createTriggerStore({ connection }: Database, cipher: Cipher): Tr
     async remove(_id) {
       await Triggers.deleteOne({ _id });
     },
-    seal: (id, secret) => cipher.seal(secret, `trigger:${id}`),
-    secretOf: ({ id, sealedSecret }) => sealedSecret && cipher.open(sealedSecret, `trigger:${id}`),
+    seal: (id, secret) => cipher.seal(secret, purposeOf('trigger', id)),
+    secretOf: ({ id, sealedSecret }) => sealedSecret && cipher.open(sealedSecret, purposeOf('trigger', id)),
   };
 }

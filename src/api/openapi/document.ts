@@ -16,6 +16,7 @@ const PROBLEMS = {
   409: 'It is in the wrong state.',
   413: 'The body is too large.',
   422: 'The request is invalid; `errors` says where.',
+  429: 'Too many requests; `Retry-After` says how many seconds to wait.',
   default: 'The request could not be read, or the server failed.',
 };
 
