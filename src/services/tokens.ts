@@ -27,7 +27,9 @@ export function createTokens(context: Context): Tokens {
 
   async function visibleTo({ project, actor }: Caller, role: Role): Promise<Token[]> {
     const tokens = await credentials.tokens(project);
-    return hasRight(role, 'administer') ? tokens : tokens.filter(({ holder }) => holder === actor.id);
+    if (hasRight(role, 'administer')) return tokens;
+    // Two programs may have one name, and the lesser must not reach the other's token.
+    return tokens.filter((token) => token.holder === actor.id && (token.role ?? role) === role);
   }
 
   return {

@@ -169,6 +169,40 @@ describe('workers', () => {
     expect(await workerGets(slug)).toBe(403);
   });
 
+  test('lose a runbook that an editor opened on a closed connection, when that becomes approved', async () => {
+    const connection = { type: 'aws', region: 'eu-west-1', actions: ['rds:*'], workers: 'closed' };
+    await ok(team.admin.put('connections/shut', connection));
+    const slug = await active([aws('shut')]);
+    await ok(open(team.editor, slug));
+    await ok(team.admin.put('connections/shut', { ...connection, mode: 'approved' }));
+    expect(await workerGets(slug)).toBe(403);
+  });
+
+  test('lose a runbook that leaves an approved connection and comes back to it', async () => {
+    const slug = await active([aws('approved')]);
+    await ok(open(team.admin, slug));
+    await ok(save(team.admin, slug, [aws('listed')]));
+    expect(await workerGets(slug)).toBe(201);
+    await ok(save(team.admin, slug, [aws('approved')]));
+    expect(await workerGets(slug)).toBe(403);
+  });
+
+  test('have, on an asynchronous child, the rights of the top-level run', async () => {
+    const top = await active([call(await active([FAIL]), { mode: 'async' }), aws('listed')]);
+    const { children } = await team.admin.until(await team.admin.start(top, {}, 'test'), 'completed');
+    await team.admin.until(children[0], 'paused');
+    expect((await team.worker.act(children[0], 'skip')).status).toBe(403);
+  });
+
+  test("can't pass a child's approval by cancelling the child, whatever its caller does on failure", async () => {
+    const top = await active([call(await active([APPROVAL]), { on_failure: 'skip' }), SET]);
+    const run = await team.worker.start(top);
+    const { waiting } = await team.admin.until(run, { waiting: { step: 'confirm' } });
+    await ok(team.worker.act({ id: waiting.run }, 'cancel'));
+    await team.admin.until(run, { status: 'paused', ctx: {} });
+    expect((await team.worker.act(run, 'skip')).status).toBe(403);
+  });
+
   test('are kept from any step on a closed connection, even as one choice among others', async () => {
     const connection = { type: 'http', base_url: team.target.origin };
     await ok(team.admin.put('connections/staging', connection));

@@ -26,11 +26,14 @@ export function workerAccess(
   return holds ? 'open' : 'closed';
 }
 
-/** What someone agrees to by opening a runbook. Of its connections, only the guarded ones matter. */
+/**
+ * What someone agrees to by opening a runbook. Of its connections only the guarded ones matter, each with its
+ * guard: an editor who opened a closed connection has not opened the approved one that it may become.
+ */
 export function openingOf(reach: Reach, connections: ConnectionSummaries): Reach {
   const guarded = [
-    ...approvedAmong(reach.connections, connections),
-    ...closedAmong(reach.connections, connections),
+    ...approvedAmong(reach.connections, connections).map((name) => `approved:${name}`),
+    ...closedAmong(reach.connections, connections).map((name) => `closed:${name}`),
   ];
   return { ...reach, connections: guarded };
 }
@@ -39,7 +42,7 @@ export function mayRun(role: Role, access: WorkerAccess): boolean {
   return hasRight(role, 'run') && (role !== 'worker' || access !== 'closed');
 }
 
-/** An outdated opening already counts for nothing. It is erased so that undoing the edit doesn't revive it. */
+/** What an opening no longer covers, or no longer needs to, is erased, so that undoing the edit doesn't revive it. */
 export async function closeOutdated(
   context: Context,
   caller: Caller,
@@ -47,7 +50,13 @@ export async function closeOutdated(
   connections: ConnectionSummaries,
 ): Promise<void> {
   for (const { _id, slug, opened } of graph.values()) {
-    if (!opened || workerAccess(opened, reachIn(graph, slug), connections) === 'open') continue;
+    if (!opened) continue;
+    const reach = reachIn(graph, slug);
+    if (workerAccess(opened, reach, connections) === 'open') {
+      const needed = openingOf(reach, connections);
+      if (!isDeepStrictEqual(opened, needed)) await context.runbooks.update(_id, { opened: needed });
+      continue;
+    }
     await context.runbooks.update(_id, { opened: null });
     await record(
       context,
