@@ -5,11 +5,10 @@ import type { RunFamily } from '../engine/family.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import { isFinal, stateOf } from '../engine/run-state.ts';
 import { awaitsPerson } from '../engine/step-state.ts';
-import type { Runner } from '../runner/index.ts';
 import { attempting } from './audited.ts';
 import type { Caller } from './context.ts';
 import { createRunbooks, type Runbook } from './runbooks/index.ts';
-import { type ActRequest, actOnRun } from './runs/act.ts';
+import { type ActRequest, admitAct } from './runs/act.ts';
 import type { RunContext, RunRef } from './runs/context.ts';
 import type { Started, StartRequest } from './runs/index.ts';
 import { startableBy, startRun } from './runs/start.ts';
@@ -38,14 +37,11 @@ export function createPreflight(context: RunContext): Preflight {
       return runbook;
     },
 
-    act(caller, run, request) {
-      const act: Runner['act'] = async (id, event) => {
-        const pinned = await context.runStore.reader.read(id);
-        if (pinned) assertPossible(pinned, event);
-        return pinned?.run;
-      };
-      return actOnRun({ ...context, runner: { ...context.runner, act } }, caller, run, request);
-    },
+    act: (caller, run, request) =>
+      admitAct(context, caller, run, request, ({ family, target, act }) => {
+        assertPossible(target, act);
+        return family;
+      }),
 
     start: (caller, { slug, versionId }, request) =>
       startRun(context, caller, slug, { ...request, versionId }),

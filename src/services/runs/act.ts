@@ -22,19 +22,41 @@ type Aim = Pick<Act, 'step' | 'attempt'>;
 /** No step ever waits at this attempt, so the engine refuses, and says what the run is doing instead. */
 const NOTHING_WAITS = 0;
 
-/** The audit entry of an act follows from the journal; only a refusal is written here. */
+/** An act that the caller's role allows. What the step allows is still for the engine to say. */
+interface Admitted {
+  /** The run that was named. */
+  family: RunFamily;
+  /** The member of it that the act is for. */
+  target: RunFamily;
+  act: Act;
+}
+
 export function actOnRun(
   context: RunContext,
   caller: Caller,
   ref: RunRef,
   request: ActRequest,
 ): Promise<RunFamily> {
+  return admitAct(context, caller, ref, request, async ({ family, target, act }) => {
+    await context.runner.act(target.run.header.id, act);
+    return findRun(context, caller, family.run.header.id);
+  });
+}
+
+/** The audit entry of an act follows from the journal; only a refusal is written here, that of `work` too. */
+export function admitAct<Result>(
+  context: RunContext,
+  caller: Caller,
+  ref: RunRef,
+  request: ActRequest,
+  work: (admitted: Admitted) => Result | Promise<Result>,
+): Promise<Result> {
   const { action, comment = '' } = request;
   const deed = { action: `run.${action}`, target: String(ref) };
   return attempting(context, caller, deed, async () => {
     const role = await authorize(context, caller, 'see');
     const family = await findRun(context, caller, ref);
-    const { id, root, runbook, number } = family.run.header;
+    const { root, runbook, number } = family.run.header;
     deed.target = `${runbook}#${number}`;
 
     const allowed = await mayRunRoot(context, role, family);
@@ -55,18 +77,10 @@ export function actOnRun(
       );
     }
 
-    const [targetId, aim] = action === 'cancel' ? [id, {}] : aimAt(family, request);
+    const [target, aim] = action === 'cancel' ? [family, {}] : aimAt(family, request);
     const { actor, surface } = caller;
-    await context.runner.act(targetId, {
-      ...request,
-      ...aim,
-      type: 'act',
-      actor,
-      surface,
-      role,
-      mayRun: allowed,
-    });
-    return findRun(context, caller, id);
+    const act: Act = { ...request, ...aim, type: 'act', actor, surface, role, mayRun: allowed };
+    return work({ family, target, act });
   });
 }
 
@@ -89,17 +103,17 @@ export async function mayRunRoot(
  * Finds the run that waits, and pins the act to the step and attempt just read, so that it can't land on
  * a later one. A name that this run has is this run's step, even if a child has one of the same name.
  */
-function aimAt(family: RunFamily, { step, attempt }: Aim): [string, Aim] {
+function aimAt(family: RunFamily, { step, attempt }: Aim): [RunFamily, Aim] {
   const { run } = family;
   const child = family.children.find(waitingMember);
   const held = run.wait?.step ?? run.children.find(({ id }) => id === child?.run.header.id)?.step;
-  if (held === undefined) return [run.header.id, { step, attempt: attempt ?? NOTHING_WAITS }];
+  if (held === undefined) return [family, { step, attempt: attempt ?? NOTHING_WAITS }];
 
   const isOwnStep = step !== undefined && placesByName(definitionOf(family)).has(step);
   if (child && !isOwnStep) return aimAt(child, { step, attempt });
   const named = step ?? held;
   const leadsThere = named === held || named === placeOf(family, held).parent?.name;
   const isCurrent = leadsThere && (attempt ?? stateOf(run, named).attempt) === stateOf(run, named).attempt;
-  if (!isCurrent) return [run.header.id, { step, attempt: NOTHING_WAITS }];
-  return child ? aimAt(child, {}) : [run.header.id, { step: held, attempt: stateOf(run, held).attempt }];
+  if (!isCurrent) return [family, { step, attempt: NOTHING_WAITS }];
+  return child ? aimAt(child, {}) : [family, { step: held, attempt: stateOf(run, held).attempt }];
 }
