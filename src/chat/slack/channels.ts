@@ -19,8 +19,8 @@ interface Listing {
 
 const KEEP_MS = 10 * 60_000;
 const KEEP_MISS_MS = 60_000;
-/** Names are in lower case, so this is never one. */
-const ID = /^#?([CDGUW][A-Z0-9]*\d[A-Z0-9]*)$/;
+/** Names are in lower case, so this is never one. An id need have no digit, but `#DEV` is meant as a name. */
+const ID = /^(?:#(?=.*\d))?([CDGUW][A-Z0-9_]+)$/;
 
 export function createChannels(web: WebClient, clock: Clock): Channels {
   const fresh = (): Listing => ({ ids: new Map(), startedAt: clock() });

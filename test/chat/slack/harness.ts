@@ -37,6 +37,7 @@ export async function prepare(way = 'http', overrides = {}) {
     say: vi.fn<Chat['say']>(async (text) => says(`heard ${text}`)),
     press: vi.fn<Chat['press']>(async (press) => says(`did ${press}`)),
     search: vi.fn<Chat['search']>(async () => []),
+    noteChannel: vi.fn<Chat['noteChannel']>(async () => undefined),
     home: vi.fn<Chat['home']>(async () => card('Nothing waits')),
   };
   const logged: any[] = [];

@@ -23,6 +23,13 @@ test('it joins a public channel, posts, replies, updates and links', async () =>
   );
 });
 
+test('an id without a digit is an id, and a name in capitals is a name', async () => {
+  const { slack, transport } = await start();
+  const [lettered, dev] = [slack.addChannel('web', { id: 'CDKJHFTUV' }), slack.addChannel('dev')];
+  expect((await transport.post({ channel: lettered.id }, hello, 'a')).channel).toBe('CDKJHFTUV');
+  expect((await transport.post({ channel: '#DEV' }, hello, 'b')).channel).toBe(dev.id);
+});
+
 test('the list of channels is read once, goes on after a 429, and is read again for a new name', async () => {
   const { slack, transport, pass } = await start();
   for (let n = 0; n < 1200; n++) slack.addChannel(`team-${n}`);
