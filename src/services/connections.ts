@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject, own } from '../core/json.ts';
 import { type Problem, Refusal } from '../core/refusal.ts';
-import { connectionProblems } from '../definition/aws/step-problems.ts';
+import { connectionProblems, connectionWarnings } from '../definition/aws/step-problems.ts';
 import { headerNameFault } from '../definition/header-names.ts';
 import { joined } from '../definition/listed.ts';
 import { invalid, parseOrRefuse } from '../definition/problems.ts';
@@ -81,9 +81,9 @@ export function createConnections(context: Context): Connections {
     for (const { field, key } of wanted) {
       const path = [field, key];
       const kept = before && own(before[field], key);
-      if (kept === undefined) problems.push({ path, message: msg('settingsPage.nothingToKeep') });
+      if (kept === undefined) problems.push({ path, message: msg('services.nothingToKeep') });
       else if (new URL(address).origin !== origin)
-        problems.push({ path, message: msg('settingsPage.keptForOtherOrigin', { origin: String(origin) }) });
+        problems.push({ path, message: msg('services.keptForOtherOrigin', { origin: String(origin) }) });
       else (filled[field] as JsonObject)[key] = kept;
     }
     if (problems.length > 0) throw invalid(problems);
@@ -115,7 +115,8 @@ export function createConnections(context: Context): Connections {
           const broken = users.map((runbook) =>
             newProblems(context, runbook, { connections: before }, { connections: after }),
           );
-          return { connection, warnings: (await Promise.all(broken)).flat() };
+          const idle = given.type === 'aws' ? connectionWarnings(given) : [];
+          return { connection, warnings: [...idle, ...(await Promise.all(broken)).flat()] };
         },
       ),
 

@@ -49,7 +49,7 @@ test('under another secret key, the step fails and names the cause', async () =>
 });
 
 test.each([
-  ['actions[0]', { type: 'aws', region: 'eu-west-1', actions: ['rsd:Describe*'] }],
+  ['actions[0]', { type: 'aws', region: 'eu-west-1', actions: ['Describe*'] }],
   ['base_url', { type: 'http', base_url: 'https://user:hidden@example.com' }],
   ['headers.Host', { type: 'http', base_url: 'https://example.com', headers: { Host: 'x' } }],
   ['headers.Key', { type: 'http', base_url: 'https://example.com', headers: { Key: 'hidden\n' } }],
@@ -75,4 +75,23 @@ test('a connection that an active runbook reaches can be narrowed, but not delet
   expect((await team.admin.put(`runbooks/${top}/status`, { status: 'active' })).body.detail).toContain(
     'used',
   );
+});
+
+test('an allowlist may name a service that is never called, which allows nothing and gets a warning', async () => {
+  const actions = ['rds:Describe*', 'secretsmanager:GetSecretValue'];
+  const saved = await ok(team.admin.put('connections/copied', { type: 'aws', region: 'eu-west-1', actions }));
+  expect(saved.warnings).toMatchObject([{ path: 'actions[1]' }]);
+  const steps = [
+    { name: 'read', type: 'aws', connection: 'copied', action: actions[1], params: { SecretId: 'a' } },
+  ];
+  expect((await team.admin.put('runbooks/peek', { name: 'Peek', steps })).status).toBe(422);
+});
+
+test('a header or secret that YAML reads as a number is text', async () => {
+  const yaml =
+    '{ type: http, base_url: "https://example.com", headers: { X-Version: 2 }, secrets: { pin: 1234 } }';
+  expect(await ok(team.admin.put('connections/plain', yaml))).toMatchObject({
+    header_names: ['X-Version'],
+    secret_names: ['pin'],
+  });
 });

@@ -35,7 +35,7 @@ test('saving names every problem at once, and stores nothing', async () => {
       type: 'incident_channel',
       pattern: '^inc-.*',
       runbook: 'nte',
-      channel: 'slack:#ops',
+      channel: 'slack:#',
     }),
   ).toEqual(['channel', 'pattern', 'runbook']);
   expect(await faults('triggers/t', { type: 'incident_channel', pattern: 'inc-*', agent: 'nobody' })).toEqual(
@@ -45,6 +45,17 @@ test('saving names every problem at once, and stores nothing', async () => {
     ['runbooks[1]', 'secret'],
   );
   expect((await ok(bot.admin.get('triggers'))).items).toEqual([]);
+});
+
+test('a channel on a service that is not set up gets a warning', async () => {
+  const bot = await botForTest();
+  for (const [path, body] of [
+    ['triggers/disk', alertTrigger()],
+    ['agents/helper', {}],
+  ] as const) {
+    const { warnings } = await ok(bot.admin.put(path, { ...body, channel: 'CDKJHFTUV' }));
+    expect(warnings).toMatchObject([{ path: 'channel', message: expect.stringContaining('on slack') }]);
+  }
 });
 
 test('a secret is stored encrypted, is never read back, and outlasts a save without it', async () => {

@@ -23,20 +23,26 @@ export function awsStepProblems(
   ];
 }
 
-/** Allowlist entries that could never match. */
-export function connectionProblems(connection: AwsConnection): Problem[] {
-  return connection.actions.flatMap((entry, index) => at(['actions', index], patternProblem(entry)));
+/** Allowlist entries that can't be read. */
+export function connectionProblems({ actions }: AwsConnection): Problem[] {
+  return actions.flatMap((entry, index) =>
+    parsePattern(entry)
+      ? []
+      : at(['actions', index], msg('aws.notAPattern', { written: shorten(entry, 200) })),
+  );
+}
+
+/** Entries for services that no step can call. They allow nothing, and a list copied from IAM often has some. */
+export function connectionWarnings({ actions }: AwsConnection): Problem[] {
+  return actions.flatMap((entry, index) => {
+    const pattern = parsePattern(entry);
+    return pattern && !isService(pattern.service) ? at(['actions', index], unknownService(entry)) : [];
+  });
 }
 
 export function regionProblem(region = ''): Message | undefined {
   const isRegion = connectionSchema.safeParse({ type: 'aws', region }).success;
   return isRegion ? undefined : msg('aws.notARegion', { written: shorten(region, 100) });
-}
-
-function patternProblem(entry: string): Message | undefined {
-  const pattern = parsePattern(entry);
-  if (!pattern) return msg('aws.notAPattern', { written: shorten(entry, 200) });
-  return isService(pattern.service) ? undefined : unknownService(entry);
 }
 
 function at(path: Problem['path'], message: Message | undefined): Problem[] {

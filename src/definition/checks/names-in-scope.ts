@@ -33,19 +33,19 @@ const MEMBERS: Readonly<Record<string, readonly string[]>> = {
 
 const SENT_TO_THE_ORIGIN: readonly Reader['field'][] = ['url', 'query', 'headers', 'body'];
 
+/** A variable or an output's field that looks missing is only a warning: if it is read, its step fails and names it. */
 export function checkName(reference: Reference, reader: Reader | undefined, subject: Subject): Findings {
   const [root = ''] = reference.path;
   const check = own(ROOTS, root);
   if (check) return check(reference, reader, subject);
   const roots = Object.keys(ROOTS);
   const unknown = msg('definition.unknownName', { name: quoted(root) });
+  const report = reference.guarded ? warning : problem;
   if (subject.byName.has(root) || Object.hasOwn(subject.definition.inputs, root)) {
     const suggestion = `${subject.byName.has(root) ? 'steps' : 'inputs'}.${root}`;
-    return [problem([], msg('core.didYouMean', { problem: unknown, suggestion }))];
+    return [report([], msg('core.didYouMean', { problem: unknown, suggestion }))];
   }
-  return [
-    problem([], withHint(unknown, root, roots, msg('definition.knownNames', { names: joined(roots) }))),
-  ];
+  return [report([], withHint(unknown, root, roots, msg('definition.knownNames', { names: joined(roots) })))];
 }
 
 function* checkInput(
@@ -66,14 +66,14 @@ function* checkOutput({ path, guarded }: Reference, reader: Reader | undefined, 
   }
   const fields = outputsOf(writer, subject);
   if (field !== undefined && fields && !fields.includes(field)) {
-    yield problem([], unknownMember(`steps.${name}`, field, fields));
+    yield warning([], unknownMember(`steps.${name}`, field, fields));
     return;
   }
   const absence = reader && absenceOf(path.slice(0, 3).join('.'), writer, reader, subject);
   if (!absence || (guarded && absence.kind === 'first_pass')) return;
   // A step that has not run still has a status and an error.
   const isThere = field === 'status' || field === 'error';
-  const canRun = isThere || absence.kind === 'first_pass' || (guarded && absence.kind === 'not_yet');
+  const canRun = isThere || absence.kind === 'first_pass' || guarded;
   yield (canRun ? warning : problem)([], absence.message);
 }
 
@@ -90,21 +90,19 @@ function* checkVariable(
   subject: Subject,
 ): Findings {
   if (name === undefined || (reader && isSetJustAbove(name, reader))) return;
-  const report = guarded ? warning : problem;
   const setters = ofType(subject, 'set');
   const writers = setters.filter(({ step }) => Object.hasOwn(step.vars, name));
   if (writers.length === 0) {
     const unknown = msg('definition.unknownVariable', { name: quoted(name) });
     // A guard says that the author expects it to be missing, so there is no typo to look for.
     const names = guarded ? [] : setters.flatMap(({ step }) => Object.keys(step.vars));
-    yield report([], withSuggestion(unknown, name, names));
+    yield warning([], withSuggestion(unknown, name, names));
     return;
   }
   const absences = writers.map((writer) => reader && absenceOf(`ctx.${name}`, writer, reader, subject));
   const absence = absences.find((found) => found?.kind === 'first_pass') ?? absences[0];
   if (!absence || absences.includes(undefined)) return;
-  if (absence.kind !== 'first_pass') yield report([], absence.message);
-  else if (!guarded) yield warning([], absence.message);
+  if (absence.kind !== 'first_pass' || !guarded) yield warning([], absence.message);
 }
 
 /** Each variable of a `set` step sees those before it. */
@@ -113,11 +111,12 @@ function isSetJustAbove(name: string, { placed: { step }, field, key }: Reader):
   return names.slice(0, names.indexOf(String(key))).includes(name);
 }
 
-function* checkMember({ path }: Reference): Findings {
+function* checkMember({ path, guarded }: Reference): Findings {
+  const report = guarded ? warning : problem;
   for (const [depth, field] of path.slice(1, 3).entries()) {
     const holder = path.slice(0, depth + 1).join('.');
     const fields = own(MEMBERS, holder);
-    if (fields && !fields.includes(field)) yield problem([], unknownMember(holder, field, fields));
+    if (fields && !fields.includes(field)) yield report([], unknownMember(holder, field, fields));
   }
 }
 

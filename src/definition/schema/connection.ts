@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { valueName } from './values.ts';
+import { text, valueName } from './values.ts';
 
 const workers = z.enum(['open', 'closed']).default('open');
 
@@ -10,7 +10,7 @@ const awsConnection = z.strictObject({
     .string()
     .regex(/^arn:aws[a-z-]*:iam::\d{12}:role\/[\w+=,.@/-]+$/)
     .optional(),
-  external_id: z.string().min(2).max(1224).optional(),
+  external_id: text(z.string().min(2).max(1224)).optional(),
   mode: z.enum(['allowlist', 'approved']).default('allowlist'),
   actions: z.array(z.string().min(1)).max(500).default([]),
   workers,
@@ -19,8 +19,8 @@ const awsConnection = z.strictObject({
 const httpConnection = z.strictObject({
   type: z.literal('http'),
   base_url: z.url({ protocol: /^https?$/ }),
-  headers: z.record(z.string(), z.string()).default({}),
-  secrets: z.record(valueName, z.string().min(1)).default({}),
+  headers: z.record(z.string(), text(z.string())).default({}),
+  secrets: z.record(valueName, text(z.string().min(1))).default({}),
   workers,
 });
 

@@ -13,7 +13,7 @@ import type { Caller } from '../context.ts';
 import { parseField, plainName } from '../names.ts';
 import { hasRight } from '../rights.ts';
 import { noSuchRunbook } from '../runbooks/graph.ts';
-import { channelProblems } from '../triggers/channels.ts';
+import { channelProblems, channelWarnings } from '../triggers/channels.ts';
 import { parseWhole, secretWarnings, textIn } from '../triggers/check.ts';
 import type { TriggerContext } from '../triggers/context.ts';
 import { findAgent } from './find.ts';
@@ -91,7 +91,8 @@ export function createAgents(context: TriggerContext): Agents {
         const agent = { id, project, name, settings, sealedSecret, tokenHash, createdAt };
         await agents.put(agent);
         await edit.record({ runbooks: settings.runbooks, new_secret: secret !== undefined });
-        return { agent: shown(agent, edit.role), token, warnings: secretWarnings(secret) };
+        const warnings = [...secretWarnings(secret), ...channelWarnings(context, project, settings.channel)];
+        return { agent: shown(agent, edit.role), token, warnings };
       }),
 
     renewToken: (caller, name) =>

@@ -3,12 +3,14 @@ import type { Problem } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
 import type { TriggerContext } from './context.ts';
 
+type SetUp = Pick<TriggerContext, 'chatServices'>;
+
 const PREFIXED = /^(slack|teams):\s*(.*)$/is;
 const TEAMS_ID = /^19:/;
-const SLACK_ID = /^[CDG][A-Z0-9]*\d[A-Z0-9]*$/;
+const SLACK_ID = /^[CDG][A-Z0-9_]+$/;
 
 /** A name without a service is taken to be on the preferred one. */
-function readChannel({ chatServices }: TriggerContext, project: string, written: string): Channel {
+function readChannel({ chatServices }: SetUp, project: string, written: string): Channel {
   const [, prefix, rest = written] = PREFIXED.exec(written) ?? [];
   const owner = TEAMS_ID.test(rest) ? 'teams' : SLACK_ID.test(rest) ? 'slack' : undefined;
   const service = (prefix?.toLowerCase() as ChatService | undefined) ?? owner ?? chatServices[0] ?? 'console';
@@ -17,10 +19,15 @@ function readChannel({ chatServices }: TriggerContext, project: string, written:
   return { service, id: owner ? rest : `#${rest.replace(/^[#＃]/, '')}` };
 }
 
-export function channelProblems(context: TriggerContext, project: string, written?: string): Problem[] {
+export function channelProblems(context: SetUp, project: string, written?: string): Problem[] {
+  if (written === undefined || readChannel(context, project, written).id !== '#') return [];
+  return [{ path: ['channel'], message: msg('triggers.badChannel') }];
+}
+
+/** No refusal, as the same files are applied to installations with and without that service. */
+export function channelWarnings(context: TriggerContext, project: string, written?: string): Problem[] {
   if (written === undefined) return [];
-  const { service, id } = readChannel(context, project, written);
-  if (id === '#') return [{ path: ['channel'], message: msg('triggers.badChannel') }];
+  const { service } = readChannel(context, project, written);
   if (context.chatServices.includes(service)) return [];
   return [{ path: ['channel'], message: msg('triggers.serviceNotSetUp', { service }) }];
 }

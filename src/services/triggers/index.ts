@@ -14,6 +14,7 @@ import { parseField, plainName } from '../names.ts';
 import { forbidden } from '../rights.ts';
 import { withCallees } from '../runbooks/graph.ts';
 import { approvedReach, unfitToStart } from '../runs/start.ts';
+import { channelWarnings } from './channels.ts';
 import { parseTrigger, secretWarnings } from './check.ts';
 import type { TriggerContext } from './context.ts';
 import { tickAfter, ticksFrom } from './cron.ts';
@@ -79,7 +80,11 @@ export function createTriggers(context: TriggerContext): Triggers {
     const before = await triggers.get(id);
     const given = await parseTrigger(context, project, value, before?.sealedSecret !== undefined);
     const { secret, ...settings } = { secret: undefined, ...given };
-    const warnings = [...(await admitToRunbook(caller, edit, settings.runbook)), ...secretWarnings(secret)];
+    const warnings = [
+      ...(await admitToRunbook(caller, edit, settings.runbook)),
+      ...secretWarnings(secret),
+      ...channelWarnings(context, project, settings.channel),
+    ];
 
     const keepsSecret = secret === undefined || (before && triggers.secretOf(before) === secret);
     const isSame = keepsSecret && JSON.stringify(before?.settings) === JSON.stringify(settings);

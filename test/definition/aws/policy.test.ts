@@ -3,7 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { assertActionAllowed, assertCommandsAllowed } from '../../../src/definition/aws/policy.ts';
 import { isReadOnlyAction } from '../../../src/definition/aws/read-only.ts';
 import { matchesPattern, parseAction, parsePattern, SERVICES } from '../../../src/definition/aws/services.ts';
-import { awsStepProblems, connectionProblems } from '../../../src/definition/aws/step-problems.ts';
+import {
+  awsStepProblems,
+  connectionProblems,
+  connectionWarnings,
+} from '../../../src/definition/aws/step-problems.ts';
 import { commandStep } from '../../../src/definition/schema/action-steps.ts';
 import { translate } from '../../../src/text/translate.ts';
 import { connectionOf, stepOf } from '../../actions/aws/harness.ts';
@@ -126,8 +130,11 @@ describe('an allowlist', () => {
   });
 
   test('entries that could never match are reported', () => {
-    expect(told(connectionProblems(listing('rds:*', '*', 'rsd:Describe*')))).toEqual([
+    const connection = listing('rds:*', '*', 'rsd:Describe*');
+    expect(told(connectionProblems(connection))).toEqual([
       expect.stringMatching(/^actions.1: .*mode: approved/),
+    ]);
+    expect(told(connectionWarnings(connection))).toEqual([
       expect.stringMatching(/^actions.2: .*not a service/),
     ]);
   });

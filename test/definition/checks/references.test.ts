@@ -70,15 +70,12 @@ test.each([
 
 test.each([
   [[http('health'), say('b', '{{ steps.helth.body }}')], 'no step "helth". Did you mean "health"?'],
-  [[http('a'), say('b', '{{ steps.a.statuscode | default(0) }}')], 'Did you mean "status_code"?'],
   [[http('check-disk'), say('b', '{{ steps.check-disk.body }}')], "steps['check-disk']"],
   [[say('a', '{{ steps.b.body }}'), http('b')], 'has no value yet'],
   [[http('a', { if: 'steps.a.body' })], 'has no value yet'],
   [[forEach('a', { steps: [say('b', '{{ steps.a.count }}')] })], 'has no value yet'],
   [[loop, say('c', '{{ steps.a.body }}')], 'dropped after each round'],
-  [[loop, say('c', '{{ ctx.n }}')], 'dropped after each round'],
   [[parallel('p', [http('a')], [say('b', '{{ steps.a.body }}')])], 'another branch'],
-  [[set('a', { count: 1 }), say('b', '{{ ctx.cont }}')], 'Did you mean "count"?'],
   [{ inputs: { host: {} }, steps: [say('a', '{{ inputs.hots }}')] }, 'Did you mean "host"?'],
   [{ inputs: { host: {} }, steps: [say('a', '{{ host }}')] }, 'Did you mean "inputs.host"?'],
   [[say('a', '{{ input.host }}')], 'Did you mean "inputs"?'],
@@ -100,6 +97,12 @@ test.each([
 test.each([
   [[say('a', '{{ steps.b.body | default("") }}'), http('b')], 'has no value yet'],
   [[say('a', '{{ ctx.n | default(0) }}')], 'No set step'],
+  [[http('a'), say('b', '{{ steps.a.statuscode | default(0) }}')], 'Did you mean "status_code"?'],
+  [[loop, say('c', '{{ ctx.n }}')], 'dropped after each round'],
+  [[set('a', { count: 1 }), say('b', '{{ ctx.cont }}')], 'Did you mean "count"?'],
+  [[loop, say('c', '{{ steps.a.body is defined }}')], 'dropped after each round'],
+  [[say('a', '{{ nothing | default("x") }}')], '"nothing"'],
+  [[say('a', '{{ trigger.user is defined }}')], 'trigger has no field "user"'],
   [[retryLoop('a', { steps: [set('b', { n: '{{ ctx.n + 1 }}' })] })], 'on the first pass'],
   [[say('a', 'Restarted {item}')], '{item} has a value only inside a for_each'],
   [[command('a', { run: 'ping {{ inputs.host }}' })], 'never a template'],
