@@ -117,6 +117,25 @@ test('people are found by role or address, among members only', async () => {
   expect(found.map(({ email }) => email)).toEqual([ADMIN, 'worker@example.com']);
 });
 
+test('the audit log is narrowed by person, action and outcome', async () => {
+  const person = await team.bot.member('editor', 'watched@example.com');
+  await ok(person.post('tokens', { name: 'laptop' }));
+  await person.post('tokens', { name: 'ci', role: 'admin' });
+  await person.put('default-role', { role: 'worker' });
+  const found = async (query: string) =>
+    (await ok(team.admin.get(`audit?actor=Watched@example.com&${query}`))).items.map(({ target }) => target);
+  expect(await found('action=&outcome=')).toEqual(['default', 'ci', 'laptop']);
+  expect(await found('action=token.create')).toEqual(['ci', 'laptop']);
+  expect(await found('outcome=refused')).toEqual(['default', 'ci']);
+  expect(await found('outcome=done')).toEqual(['laptop']);
+});
+
+test("a program can't revoke the token of a namesake with another role", async () => {
+  const issue = (role: string) => ok(team.admin.post('tokens', { name: 'deploy', role }));
+  const [strong, weak] = [await issue('admin'), await issue('viewer')];
+  expect((await team.bot.withToken(weak.token).delete(`tokens/${strong.id}`)).status).toBe(404);
+});
+
 test('the audit log comes in pages that miss nothing', async () => {
   const all = await audit();
   const paged: unknown[] = [];

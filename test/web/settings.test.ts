@@ -81,6 +81,15 @@ test('an admin manages members, and a refusal keeps what was typed', async () =>
   await page.reload();
   await press(page, 'Older');
   await page.getByText('last admin').waitFor();
+
+  await fill(page, { Who: 'Admin@example.com', Action: 'member.set' });
+  await press(page, 'Filter');
+  await page.getByText('role: editor').waitFor();
+  await field(page, 'Refusals only').check();
+  await fill(page, { Who: 'nobody@example.com' });
+  await press(page, 'Filter');
+  await page.getByText('No entry matches').waitFor();
+  expect(await seriousViolations(page)).toEqual([]);
 });
 
 test('editing a connection keeps its other secrets, but never for another origin', async () => {

@@ -56,7 +56,11 @@ export const PROJECT_ROUTES: Route[] = [
     method: 'get',
     path: `${PROJECT}/audit`,
     summary: 'Read the audit log, newest first',
-    query: paging,
+    query: paging.extend({
+      actor: z.string().trim().max(320).optional(),
+      action: z.string().trim().max(100).optional(),
+      outcome: z.enum(['done', 'refused']).optional(),
+    }),
     handle: async ({ services, caller, query, locale }) => ({
       json: pageJson(await services.audit.list(caller, query), ({ at, details = {}, refusal, ...entry }) => ({
         ...entry,

@@ -6,6 +6,7 @@ import { expireChatNotes } from './004-chat-notes.ts';
 import { createConsoleIndexes } from './005-console.ts';
 import { createInboxIndexes } from './006-inbox.ts';
 import { createTriggerIndexes } from './007-triggers.ts';
+import { createAuditFilterIndexes } from './008-audit-filters.ts';
 
 /** In order of version. A migration that has been released is never changed. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -16,4 +17,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { version: 5, up: createConsoleIndexes },
   { version: 6, up: createInboxIndexes },
   { version: 7, up: createTriggerIndexes },
+  { version: 8, up: createAuditFilterIndexes },
 ];

@@ -1,20 +1,34 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { AuditEntry } from '../../../api/openapi/replies/people.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { PageHeader, Subtle } from '../../kit/layout.tsx';
 import { fullTime } from '../../lib/format.ts';
 import { useProjectApi } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
+import { AuditFilter } from './audit-filter.tsx';
 import { Entry, Listing } from './parts/listing.tsx';
 import { usePages } from './parts/paging.tsx';
 
 export function AuditLog(): ReactNode {
   const t = useText();
-  const { query, pager } = usePages<{ items: AuditEntry[]; next: string | null }>(`${useProjectApi()}/audit`);
+  const [search, setSearch] = useState('');
   return (
     <>
       <PageHeader title={t('settingsPage.audit')}>{t('settingsPage.auditAbout')}</PageHeader>
-      <Listing query={{ data: query.data?.items, error: query.error }}>
+      <AuditFilter onChange={setSearch} />
+      {/* Keyed, so that a new filter begins at its first page. */}
+      <Entries key={search} search={search} />
+    </>
+  );
+}
+
+function Entries({ search }: { search: string }): ReactNode {
+  const t = useText();
+  const url = `${useProjectApi()}/audit?${search}`;
+  const { query, pager } = usePages<{ items: AuditEntry[]; next: string | null }>(url);
+  return (
+    <>
+      <Listing query={{ data: query.data?.items, error: query.error }} empty={t('settingsPage.auditNoMatch')}>
         {({ id, at, actor, surface, action, target, outcome, reason, details }) => (
           <Entry
             key={id}
