@@ -18,12 +18,13 @@ export async function reportTrouble(
   const reports = new Map<string, Trouble & { firing: PendingFiring }>();
   for (const [firing, { outcome, reason }] of verdicts) {
     if (!reason) continue;
-    const { incident } = firing.occasion;
+    const { incident, facts } = firing.occasion;
     const key = `trigger:${trigger.name}:${incident ? firing.id : `${outcome}:${since}`}`;
     const earlier =
       reports.get(key)?.count ??
       (incident ? 0 : await options.firings.count({ trigger: trigger.id, outcomes: [outcome], since }));
-    reports.set(key, { trigger: trigger.name, label: firing.label, reason, count: earlier + 1, firing });
+    const label = facts.type === 'schedule' ? { time: firing.at } : firing.label;
+    reports.set(key, { trigger: trigger.name, label, reason, count: earlier + 1, firing });
   }
   for (const [key, trouble] of reports) {
     await options.announce({

@@ -55,5 +55,7 @@ test('missed ticks run once, and one over an hour old is reported instead', asyn
   );
   await settled(bot, 'late', { started: 1 });
   await settled(bot, 'noon', { missed: 1 });
-  expect((await (await consoleOf(bot)).sees('"noon" started nothing')).text).toContain('by hand');
+  const { text } = await (await consoleOf(bot)).sees('"noon" started nothing');
+  expect(text).toContain('by hand');
+  expect(text).not.toContain('12:00:00.000Z');
 });

@@ -47,7 +47,7 @@ function stepNamed({ definitions }: PinnedRun, typed: string): string {
   return names.find((name) => folded(name) === folded(typed)) ?? echo(typed);
 }
 
-/** Events and fields keep the names that the API and expressions know them by. */
+/** Fields keep the names that the API and expressions know them by. */
 function written(view: ViewContext, line: LogLine, ownRun: string): string {
   const { run, at, step, round, attempt = 1, event, by, preview, message, output, error, aftermath } = line;
   const heading = [
@@ -57,7 +57,7 @@ function written(view: ViewContext, line: LogLine, ownRun: string): string {
     round !== undefined && say(view, 'chat.logRound', { round: round + 1 }),
     // In a loop the attempt rises with each round too, and would read as a retry.
     round === undefined && attempt > 1 && say(view, 'views.attempt', { attempt }),
-    event,
+    say(view, `timeline.event_${event}`),
     by,
   ];
   return [

@@ -1,13 +1,13 @@
 import type { Message } from '../../text/message.ts';
 import { translate } from '../../text/translate.ts';
-import type { Card } from '../card.ts';
+import type { Card, Span } from '../card.ts';
 import type { ViewContext } from '../context.ts';
-import { footnote, paragraph, say } from '../run/words.ts';
+import { footnote, paragraph, phrase, say } from '../run/words.ts';
 
 export interface Trouble {
   trigger: string;
   /** Of the latest occasion, as is the reason. */
-  label: string;
+  label: Span;
   reason: Message;
   /** How many occasions this one message stands for. */
   count: number;
@@ -21,7 +21,7 @@ export function troubleCard(view: ViewContext, { trigger, label, reason, count }
     blocks: [
       { type: 'title', text: summary },
       paragraph(translate(reason, view.locale)),
-      footnote(count > 1 ? say(view, 'triggers.timesThisHour', { times: count, label }) : label),
+      footnote(count > 1 ? phrase(view, 'triggers.timesThisHour', { times: count, label }) : label),
     ],
   };
 }

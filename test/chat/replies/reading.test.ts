@@ -60,6 +60,13 @@ describe('logs', () => {
     expect(await whole(`logs ${run.number} fecth`)).toContain('Did you mean "fetch"?');
   });
 
+  it('say what happened in the reader’s language', async () => {
+    const run = await room.runUntil('completed', [NOTE]);
+    const text = textOf(await viewer.say(`logs ${run.number}`, { locale: 'ja' }));
+    expect(text).toContain('note · 完了');
+    expect(text).not.toMatch(/started|completed/);
+  });
+
   it('come whole in a file when long, and keep their end past the limit', async () => {
     const fileOf = async (length: number) => {
       const run = await room.runUntil('paused', [room.failing('call', `START${'x'.repeat(length)}END`).step]);
