@@ -29,7 +29,7 @@ export function sessionRouter({ services, publicUrl }: Api): Router {
     });
 }
 
-export async function meJson({ projects }: Services, caller: Caller): Promise<object> {
+export async function meJson({ projects, setUp }: Services, caller: Caller): Promise<object> {
   const { kind, id } = caller.actor;
   return {
     kind,
@@ -41,5 +41,6 @@ export async function meJson({ projects }: Services, caller: Caller): Promise<ob
       role,
       rights: rightsOf(caller, role),
     })),
+    server: { chat_services: setUp.chatServices, max_command_timeout: setUp.maxCommandTimeoutSeconds },
   };
 }

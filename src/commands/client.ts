@@ -20,6 +20,8 @@ interface Call {
 
 export interface Client {
   role: Role;
+  /** The settings that decide what it will save. */
+  server: z.output<typeof identity>['server'];
   /** `path` is under the project. The reply is the API's own, so it is not checked again. */
   call<Reply>(path: readonly string[], call?: Call): Promise<Reply>;
   list<Item>(collection: string): Promise<Item[]>;
@@ -32,6 +34,10 @@ const PATIENCE_MS = 300_000;
 const identity = z.object({
   project: z.string(),
   projects: z.array(z.object({ name: z.string(), role: z.enum(ROLES) })),
+  server: z.object({
+    chat_services: z.array(z.enum(['slack', 'teams', 'console'])),
+    max_command_timeout: z.number(),
+  }),
 });
 const refusal = z.object({
   detail: z.string(),
@@ -55,6 +61,7 @@ export async function connect(options: ServerOptions): Promise<Client> {
     send(['projects', project, ...path], given) as Promise<Reply>;
   return {
     role,
+    server: me.server,
     call,
     list: async <Item>(collection: string) => (await call<{ items: Item[] }>([collection])).items,
   };

@@ -34,6 +34,8 @@ export interface Services {
   inbox: Inbox;
   audit: AuditLog;
   operator: Operator;
+  /** The settings that decide what can be saved. */
+  setUp: Pick<TriggerContext, 'chatServices' | 'maxCommandTimeoutSeconds'>;
 }
 
 export function createServices(context: TriggerContext): Services {
@@ -54,5 +56,6 @@ export function createServices(context: TriggerContext): Services {
     inbox: createInbox(context),
     audit: createAuditLog(context),
     operator: createOperator(context),
+    setUp: { chatServices: context.chatServices, maxCommandTimeoutSeconds: context.maxCommandTimeoutSeconds },
   };
 }

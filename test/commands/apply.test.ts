@@ -78,6 +78,27 @@ test('changes nothing when a file names a connection that the server lacks', asy
   expect(await edits()).toEqual([]);
 });
 
+test("changes nothing when a file goes beyond the server's own settings, whatever the local ones say", async () => {
+  await ok(bot.admin.put('connections/prod', { type: 'aws', region: 'eu-west-1' }));
+  const slow = {
+    name: 'slow',
+    type: 'command',
+    connection: 'prod',
+    instance: 'i-0123456789abcdef0',
+    run: 'ls',
+  };
+  const folder = await cli.folder({
+    'a.json': { name: 'A', steps },
+    'b.json': { name: 'B', steps: [{ ...slow, timeout: '1h' }] },
+    'c.json': { trigger: 'daily', type: 'schedule', cron: '0 0 * * *', runbook: 'a', channel: 'slack:ops' },
+  });
+  expect(await cli.json(['apply', folder], { ...env, RUNBOOK_MAX_COMMAND_TIMEOUT: '2h' })).toMatchObject({
+    code: 1,
+    problems: [{ path: 'steps[0].timeout' }, { path: 'channel' }],
+  });
+  expect(await edits()).toEqual([]);
+});
+
 test('changes nothing when an editor lacks a right, or a change would break a caller on the server', async () => {
   await ok(bot.admin.put('connections/prod', { type: 'aws', region: 'eu-west-1', mode: 'approved' }));
   const command = {

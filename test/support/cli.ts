@@ -13,7 +13,12 @@ export async function buildCli() {
   const home = await mkdtemp(join(tmpdir(), 'runbook-cli-'));
   for (const name of ['node_modules', 'locales', 'examples', 'manifests', 'package.json'])
     await symlink(resolve(name), join(home, name));
-  await promisify(execFile)('npx', ['tsc', '-p', 'tsconfig.build.json', '--outDir', join(home, 'dist')]);
+  await promisify(execFile)(resolve('node_modules/.bin/tsc'), [
+    '-p',
+    'tsconfig.build.json',
+    '--outDir',
+    join(home, 'dist'),
+  ]);
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(RUNBOOK_|SLACK_|TEAMS_|SMTP_|MONGODB_URI$|HOST$|PORT$)/.test(name),
   );

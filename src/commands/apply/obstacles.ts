@@ -4,7 +4,7 @@ import { joined } from '../../definition/listed.ts';
 import type { Definitions } from '../../definition/schema/definition.ts';
 import { hasRight } from '../../services/rights.ts';
 import { approvedAmong, reasonForAdmin } from '../../services/runbooks/approved.ts';
-import { type Graph, reachIn } from '../../services/runbooks/graph.ts';
+import { reachIn } from '../../services/runbooks/graph.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { definitionsOf, type Project, type ProjectRunbook } from './project.ts';
 
@@ -48,9 +48,7 @@ function adminRefusal(
   if (role === 'admin') return undefined;
   const current = runbooks.get(slug);
   if (current?.protected) return msg('services.protected', { slug });
-  // Of a stored record, the rule reads only the slug, the status and the outline.
-  const graph = runbooks as Graph<unknown> as Graph;
-  return reasonForAdmin({ slug, before: current?.parsed, after: parsed, graph, connections });
+  return reasonForAdmin({ slug, before: current?.parsed, after: parsed, graph: runbooks, connections });
 }
 
 function brokenCallers(project: Project, { slug, parsed }: ProjectRunbook, before: Definitions): Problem[] {

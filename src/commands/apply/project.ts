@@ -6,7 +6,6 @@ import { outlineOf } from '../../services/runbooks/graph.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { Outline } from '../../store/runbook-model.ts';
 import type { Client } from '../client.ts';
-import { commandCeiling } from '../files/check.ts';
 import { type StoredRunbook, storedRunbooks } from '../stored.ts';
 
 export type ProjectRunbook = StoredRunbook & Outline & { parsed: Definition };
@@ -28,7 +27,7 @@ export async function readProject(client: Client): Promise<Project> {
     role: client.role,
     connections: Object.fromEntries(connections.map((connection) => [connection.name, connection])),
     runbooks: new Map(runbooks.map((stored) => [stored.slug, withOutline(stored)])),
-    maxCommandTimeoutSeconds: commandCeiling(),
+    maxCommandTimeoutSeconds: client.server.max_command_timeout,
   };
 }
 

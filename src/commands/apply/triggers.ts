@@ -31,7 +31,7 @@ export async function planTriggers(
     const change = changeOf(file, current);
     const isSaved = change.action !== 'unchanged' || change.secret_env !== undefined;
     const problems = [
-      ...(await triggerProblems(file, { runbooks, agents })),
+      ...(await triggerProblems(file, { runbooks, agents, chatServices: client.server.chat_services })),
       ...secretProblems(file, current),
       ...(isSaved ? rightProblems(project, file.body) : []),
     ];

@@ -4,6 +4,7 @@ import type { Definitions } from '../../definition/schema/definition.ts';
 import { runbookName } from '../../definition/schema/trigger.ts';
 import { slug as slugSchema } from '../../definition/schema/values.ts';
 import { placedSteps } from '../../definition/tree.ts';
+import { sdkProblems } from '../../services/runbooks/sdk-problems.ts';
 import { readSettings } from '../../settings.ts';
 import { msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
@@ -28,7 +29,7 @@ export function definitionsIn({ runbooks }: Library): Definitions {
 }
 
 /** The one setting that a check depends on. A server's other settings may well be absent or wrong here. */
-export function commandCeiling(): number {
+function commandCeiling(): number {
   const { RUNBOOK_MAX_COMMAND_TIMEOUT } = process.env;
   return readSettings({ RUNBOOK_MAX_COMMAND_TIMEOUT }).maxCommandTimeoutSeconds;
 }
@@ -59,14 +60,7 @@ function excusing(written: Written, found: readonly Remark[], absent: readonly P
 
 export async function checkRunbook(runbook: RunbookFile, context: CheckContext): Promise<Remark[]> {
   const { problems, warnings } = checkDefinition(runbook.document.value, context);
-  for (const { step, path } of placedSteps(runbook.draft)) {
-    const isSound = !problems.some((problem) => path.every((part, i) => problem.path[i] === part));
-    if (step.type !== 'aws' || !isSound) continue;
-    // Loading the AWS SDK takes longer than all the rest.
-    const { awsSchemaProblems } = await import('../../actions/aws/check.ts');
-    for (const problem of await awsSchemaProblems(step))
-      problems.push({ ...problem, path: [...path, ...problem.path] });
-  }
+  problems.push(...(await sdkProblems(runbook.draft, problems)));
   return [...remarksOn(runbook, problems), ...remarksOn(runbook, warnings, true)];
 }
 

@@ -2,8 +2,7 @@ import { own } from '../../core/json.ts';
 import { type Problem, Refusal } from '../../core/refusal.ts';
 import type { Definitions } from '../../definition/schema/definition.ts';
 import { plainName } from '../../services/names.ts';
-import { parseTrigger } from '../../services/triggers/check.ts';
-import type { TriggerContext } from '../../services/triggers/context.ts';
+import { parseTrigger, type TriggerLookups } from '../../services/triggers/check.ts';
 import { idIn } from '../../store/triggers.ts';
 import { msg } from '../../text/message.ts';
 import type { TriggerFile } from './read.ts';
@@ -12,6 +11,8 @@ export interface Surroundings {
   runbooks: Definitions;
   /** Left out, as with no server, any agent is taken to be there. */
   agents?: { name: string; webhook_url?: string }[];
+  /** Left out, all are taken to be set up. */
+  chatServices?: TriggerLookups['chatServices'];
 }
 
 const PROJECT = '';
@@ -20,7 +21,7 @@ const PROJECT = '';
 export async function triggerProblems(file: TriggerFile, surroundings: Surroundings): Promise<Problem[]> {
   const problems = fileProblems(file);
   try {
-    await parseTrigger(standIn(surroundings), PROJECT, file.body, true);
+    await parseTrigger(lookupsIn(surroundings), PROJECT, file.body, true);
     return problems;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -44,18 +45,25 @@ function fileProblems(file: TriggerFile): Problem[] {
 }
 
 /** The few lookups that the check makes, answered from files where the server would ask its database. */
-function standIn({ runbooks, agents }: Surroundings): TriggerContext {
-  const agentNamed = (id: string): object | undefined =>
-    agents ? agents.find(({ name }) => idIn(PROJECT, name) === id) : { webhook_url: id };
-  const lookups: unknown = {
+function lookupsIn({
+  runbooks,
+  agents,
+  chatServices = ['slack', 'teams', 'console'],
+}: Surroundings): TriggerLookups {
+  return {
     clock: Date.now,
-    chatServices: ['slack', 'teams', 'console'],
+    chatServices,
     runbooks: {
-      get: (_project: string, slug: string) => own(runbooks, slug) && { versionId: slug },
-      slugs: () => Object.keys(runbooks),
+      get: async (_project, slug) => own(runbooks, slug) && { versionId: slug },
+      slugs: async () => Object.keys(runbooks),
     },
-    versions: { get: (slug: string) => ({ definition: own(runbooks, slug) }) },
-    agents: { get: (id: string) => agentNamed(id) && { settings: agentNamed(id) }, list: () => agents ?? [] },
+    versions: { get: async (slug) => ({ definition: own(runbooks, slug) ?? { inputs: {} } }) },
+    agents: {
+      async get(id) {
+        const settings = agents ? agents.find(({ name }) => idIn(PROJECT, name) === id) : { webhook_url: id };
+        return settings && { settings };
+      },
+      list: async () => agents ?? [],
+    },
   };
-  return lookups as TriggerContext;
 }

@@ -1,11 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunJson } from '../../api/wire.ts';
 import { quoted } from '../../definition/listed.ts';
 import { msg } from '../../text/message.ts';
 import { connect, patiently, type ServerOptions } from '../client.ts';
 import { EXIT, type ExitCode, Failure } from '../exit.ts';
 import { narrator, printAside, printJson, say } from '../output.ts';
-import { progressOf, type RunJson } from './progress.ts';
+import { progressOf } from './progress.ts';
 
 interface RunOptions extends ServerOptions {
   live?: boolean;

@@ -1,40 +1,8 @@
-import type { JsonObject } from '../../core/json.ts';
-import type { RunMode } from '../../engine/header.ts';
-import type { RunStatus } from '../../engine/run-state.ts';
+import type { RunJson, StepJson } from '../../api/wire.ts';
 import type { StepStatus } from '../../engine/step-state.ts';
 import { msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { say } from '../output.ts';
-
-interface StepJson {
-  name: string;
-  type: string;
-  status: StepStatus;
-  attempt: number;
-  output: JsonObject | null;
-  error: string | null;
-  ended_at: string | null;
-  message?: string;
-  may_have_taken_effect: boolean;
-  would_have_sent?: object;
-  steps?: StepJson[];
-}
-
-/** As much of the API's run as is needed to follow it. */
-export interface RunJson {
-  id: string;
-  number: number;
-  runbook: string;
-  mode: RunMode;
-  status: RunStatus;
-  url: string;
-  error: string | null;
-  waiting: { run: string; status: RunStatus; step: string; attempt: number } | null;
-  steps: StepJson[];
-  finally: StepJson[];
-  failed_cleanup: string[];
-  children: { run?: RunJson }[];
-}
 
 const MARKS: Partial<Record<StepStatus, string>> = {
   completed: '✓',

@@ -6,7 +6,11 @@ import { msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import type { Context } from '../context.ts';
 
-export async function noSuchAgent({ agents }: Context, project: string, name: string): Promise<Refusal> {
+export async function noSuchAgent(
+  { agents }: { agents: { list(project: string): Promise<{ name: string }[]> } },
+  project: string,
+  name: string,
+): Promise<Refusal> {
   const names = (await agents.list(project)).map((agent) => agent.name);
   return new Refusal(
     'not_found',

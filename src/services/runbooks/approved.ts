@@ -3,7 +3,7 @@ import { own } from '../../core/json.ts';
 import { connectionsOf } from '../../definition/reach.ts';
 import type { Definition } from '../../definition/schema/definition.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
-import type { Outline } from '../../store/runbook-model.ts';
+import type { Outline, RunbookRecord } from '../../store/runbook-model.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { type Graph, outlineOf, reachIn } from './graph.ts';
 
@@ -12,7 +12,7 @@ export interface Revision {
   before?: Definition;
   after: Definition;
   /** As it is before the edit: the runbook, its callers, and all that they call or will call. */
-  graph: Graph;
+  graph: Graph<Outline & Pick<RunbookRecord, 'slug' | 'status'>>;
   connections: ConnectionSummaries;
 }
 

@@ -1,13 +1,12 @@
-import { awsSchemaProblems } from '../../actions/aws/check.ts';
 import { formatPath, type Problem } from '../../core/refusal.ts';
 import { type CheckContext, checkDefinition } from '../../definition/check.ts';
 import { invalid } from '../../definition/problems.ts';
 import type { ReadDocument } from '../../definition/read.ts';
 import type { Definition } from '../../definition/schema/definition.ts';
-import { placedSteps } from '../../definition/tree.ts';
 import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { msg } from '../../text/message.ts';
 import type { Context } from '../context.ts';
+import { sdkProblems } from './sdk-problems.ts';
 
 export type Surroundings = Pick<CheckContext, 'connections' | 'runbooks' | 'runbookSlugs'>;
 
@@ -49,17 +48,4 @@ export async function newProblems(
       path: [],
       message: msg('services.breaks', { slug, place: formatPath(path), problem: message }),
     }));
-}
-
-/** A step that already has a problem may be incomplete, so the SDK's schema is not asked about it. */
-async function sdkProblems(draft: Definition, known: readonly Problem[]): Promise<Problem[]> {
-  const found = placedSteps(draft).map(async ({ step, path }) => {
-    if (step.type !== 'aws' || known.some((problem) => path.every((part, i) => problem.path[i] === part)))
-      return [];
-    return (await awsSchemaProblems(step)).map((problem) => ({
-      ...problem,
-      path: [...path, ...problem.path],
-    }));
-  });
-  return (await Promise.all(found)).flat();
 }

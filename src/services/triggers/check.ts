@@ -6,6 +6,7 @@ import { checkGivenInputs } from '../../definition/checks/given-inputs.ts';
 import { missingInputs } from '../../definition/inputs.ts';
 import { joined } from '../../definition/listed.ts';
 import { invalid, problemsOf, safeParse } from '../../definition/problems.ts';
+import type { Inputs } from '../../definition/schema/input.ts';
 import { runbookName, trigger } from '../../definition/schema/trigger.ts';
 import { structureProblems } from '../../definition/structure.ts';
 import { idIn } from '../../store/triggers.ts';
@@ -16,6 +17,19 @@ import { channelProblems } from './channels.ts';
 import type { TriggerContext } from './context.ts';
 import { cronProblems, zoneProblems } from './cron.ts';
 import { sourceProblems, templatesIn } from './expressions.ts';
+
+/** The little that a check looks up. The stores can answer it, and so can a folder of files. */
+export interface TriggerLookups extends Pick<TriggerContext, 'clock' | 'chatServices'> {
+  runbooks: {
+    get(project: string, slug: string): Promise<{ versionId: string } | undefined>;
+    slugs(project: string): Promise<string[]>;
+  };
+  versions: { get(id: string): Promise<{ definition: { inputs: Inputs } }> };
+  agents: {
+    get(id: string): Promise<{ settings: { webhook_url?: string } } | undefined>;
+    list(project: string): Promise<{ name: string }[]>;
+  };
+}
 
 const SAFE_SECRET_LENGTH = 16;
 
@@ -47,7 +61,7 @@ export function secretWarnings(secret: string | undefined): Problem[] {
 }
 
 export function parseTrigger(
-  context: TriggerContext,
+  context: TriggerLookups,
   project: string,
   value: Json,
   hasSecret: boolean,
@@ -79,7 +93,7 @@ function alertProblems({ secret, when }: JsonObject, hasSecret: boolean): Proble
 }
 
 async function targetProblems(
-  context: TriggerContext,
+  context: TriggerLookups,
   project: string,
   fields: JsonObject,
   inputs: JsonObject,
@@ -92,7 +106,7 @@ async function targetProblems(
   return [...both, ...(await runbookProblems(context, project, slug, inputs))];
 }
 
-async function agentProblems(context: TriggerContext, project: string, name: string): Promise<Problem[]> {
+async function agentProblems(context: TriggerLookups, project: string, name: string): Promise<Problem[]> {
   const agent = await context.agents.get(idIn(project, name));
   if (agent?.settings.webhook_url) return [];
   const message = agent
@@ -102,7 +116,7 @@ async function agentProblems(context: TriggerContext, project: string, name: str
 }
 
 async function runbookProblems(
-  context: TriggerContext,
+  context: TriggerLookups,
   project: string,
   slug: string,
   given: JsonObject,

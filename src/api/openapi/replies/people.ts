@@ -19,6 +19,10 @@ export const me = named(
         rights: z.array(z.enum(['see', 'run', 'stop', 'edit', 'approve', 'administer'])),
       }),
     ),
+    server: z.object({
+      chat_services: z.array(z.enum(['slack', 'teams', 'console'])),
+      max_command_timeout: z.number().describe('In seconds.'),
+    }),
   }),
 );
 
