@@ -42,7 +42,7 @@ test('it counts runs, steps and requests, and names no runbook, project or perso
 
 test('readiness and the gauges follow the database through an outage', async () => {
   const proxy = await startDatabaseProxy(testDatabaseUri());
-  const bot = await startBot({ mongodbUri: proxy.uri });
+  const bot = await startBot({ mongodbUri: `${proxy.uri}?heartbeatFrequencyMS=500` });
   onTestFinished(() => bot.app.stop().then(proxy.close));
   const get = (path: string) => fetch(bot.url + path);
 
