@@ -2,6 +2,7 @@ import type { Change } from '../engine/changes.ts';
 import { type Decision, decide } from '../engine/decide.ts';
 import type { RunEvent } from '../engine/events.ts';
 import { isFinal } from '../engine/run-state.ts';
+import { mayBeParked } from '../store/run-model.ts';
 import { crashPoint } from './crash-points.ts';
 import { type Runtime, soon } from './runtime.ts';
 import { catchUp, obeyJournal, startTask } from './sending.ts';
@@ -27,8 +28,7 @@ export async function commit(runtime: Runtime, session: Session, event: RunEvent
       const { run, entry } = fenced(session, event, decideNow(runtime, session, event), runtime.clock());
       if (!entry) return;
 
-      // A run with a request in flight, or with no entry yet, is already marked for the sweep.
-      if (before.seq > 0 && !before.request) {
+      if (mayBeParked(before)) {
         await store.index.expect(run.header.id, entry.seq, soon(runtime));
         await crashPoint('entry_expected', run.header);
       }

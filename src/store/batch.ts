@@ -1,3 +1,5 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
+
 const BATCHES_IN_FLIGHT = 2;
 const LARGEST_BATCH = 500;
 
@@ -35,4 +37,25 @@ export function batched<Item, Result>(
       batches += 1;
       setImmediate(drain);
     });
+}
+
+/**
+ * The same question, asked several times in one turn of the event loop, is read once. It is no cache: each
+ * answer is read after it was asked for, so a right that was taken away before then is gone.
+ */
+export function shared<Question extends unknown[], Answer>(
+  read: (...question: Question) => Promise<Answer>,
+): (...question: Question) => Promise<Answer> {
+  const unread = new Map<string, Promise<Answer>>();
+  return (...question) => {
+    const key = JSON.stringify(question);
+    const answer =
+      unread.get(key) ??
+      endOfTurn().then(() => {
+        unread.delete(key);
+        return read(...question);
+      });
+    unread.set(key, answer);
+    return answer;
+  };
 }

@@ -1,6 +1,7 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { Schema } from 'mongoose';
 import type { Role } from '../core/actor.ts';
+import { shared } from './batch.ts';
 import type { Database } from './database.ts';
 
 /** What a secret proves. Of the secret itself only a hash is stored. */
@@ -54,7 +55,7 @@ export function createCredentialStore({ connection }: Database): CredentialStore
       await Credentials.create({ ...credential, hash: hashOf(secret) });
       return { credential, secret };
     },
-    find: async (secret) => (await Credentials.findOne({ hash: hashOf(secret) }).lean()) ?? undefined,
+    find: shared(async (secret) => (await Credentials.findOne({ hash: hashOf(secret) }).lean()) ?? undefined),
     take: async (secret, kind) =>
       (await Credentials.findOneAndDelete({ hash: hashOf(secret), kind }).lean()) ?? undefined,
     tokens: (project) =>

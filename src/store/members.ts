@@ -1,6 +1,7 @@
 import { Schema } from 'mongoose';
 import type { Role } from '../core/actor.ts';
 import type { People } from '../definition/schema/values.ts';
+import { shared } from './batch.ts';
 import type { Database } from './database.ts';
 
 export interface Member {
@@ -26,7 +27,7 @@ const schema = new Schema<Member>(
 export function createMemberStore({ connection }: Database): MemberStore {
   const Members = connection.model('Member', schema);
   return {
-    roleOf: async (project, email) => (await Members.findOne({ project, email }).lean())?.role,
+    roleOf: shared(async (project, email) => (await Members.findOne({ project, email }).lean())?.role),
     list(project, people) {
       const matching = people && {
         $or: [{ role: { $in: people.roles } }, { email: { $in: people.members } }],

@@ -1,6 +1,6 @@
 import { type Model, Schema } from 'mongoose';
 import type { RunMode } from '../engine/header.ts';
-import type { RunStatus } from '../engine/run-state.ts';
+import type { RunState, RunStatus } from '../engine/run-state.ts';
 import type { Database } from './database.ts';
 
 /**
@@ -75,6 +75,11 @@ const schema = new Schema<RunDocument>(
   },
   { collection: 'runs', versionKey: false },
 );
+
+/** Whether `expectedSeq` is raised before its next entry. One with a request in flight, or no entry yet, is marked already. */
+export function mayBeParked({ seq, request }: RunState): boolean {
+  return seq > 0 && !request;
+}
 
 export function runModel({ connection }: Database): Model<RunDocument> {
   return connection.model('Run', schema);

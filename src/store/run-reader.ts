@@ -6,9 +6,10 @@ import type { RunHeader } from '../engine/header.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import { initialState, type RunState } from '../engine/run-state.ts';
 import { liveSize } from '../engine/size.ts';
+import { batched } from './batch.ts';
 import type { Database } from './database.ts';
 import type { Journal } from './journal.ts';
-import { type RunDocument, runModel } from './run-model.ts';
+import { mayBeParked, type RunDocument, runModel } from './run-model.ts';
 
 export type StoredRun = PinnedRun & Pick<RunDocument, 'expectedSeq' | 'settledSeq'>;
 
@@ -24,6 +25,7 @@ export interface RunReader {
 
 const CACHE_BYTES = 16 * 1024 * 1024;
 const BYTES_PER_STEP = 600;
+const MARKER = 'project expectedSeq settledSeq';
 
 export function createRunReader(
   database: Database,
@@ -37,6 +39,14 @@ export function createRunReader(
     sizeCalculation: (run) => liveSize(run) + (run.steps.size + 4) * BYTES_PER_STEP,
   });
 
+  const finding = (fields: string): ((id: string) => Promise<RunDocument | undefined>) =>
+    batched(async (ids: string[]) => {
+      const found = await Run.find({ _id: { $in: ids } }, fields).lean();
+      const byId = new Map(found.map((document) => [document._id, document]));
+      return ids.map((id) => byId.get(id));
+    });
+  const [markerOf, markerAndHeaderOf] = [finding(MARKER), finding(`${MARKER} header`)];
+
   function remember(run: RunState): void {
     if ((folded.peek(run.header.id)?.seq ?? -1) < run.seq) folded.set(run.header.id, run);
   }
@@ -49,11 +59,14 @@ export function createRunReader(
 
   async function read(id: string): Promise<StoredRun | undefined> {
     const known = folded.get(id);
-    const fields = `project expectedSeq settledSeq${known ? '' : ' header'}`;
-    const document = await Run.findById(id, fields).lean();
+    const document = await (known ? markerOf : markerAndHeaderOf)(id);
     if (!document?.project) return undefined;
     const start = known ?? initialState(JSON.parse(document.header));
-    const [run, definitions] = await Promise.all([catchUp(start), definitionsOf(start.header.versions)]);
+    const isCurrent = mayBeParked(start) && document.expectedSeq <= start.seq;
+    const [run, definitions] = await Promise.all([
+      isCurrent ? start : catchUp(start),
+      definitionsOf(start.header.versions),
+    ]);
     remember(run);
     return { run, definitions, expectedSeq: document.expectedSeq, settledSeq: document.settledSeq };
   }

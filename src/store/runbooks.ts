@@ -1,3 +1,4 @@
+import { shared } from './batch.ts';
 import type { Database } from './database.ts';
 import { type Outline, type RunbookRecord, runbookModel } from './runbook-model.ts';
 
@@ -22,10 +23,11 @@ export function createRunbookStore(database: Database): RunbookStore {
   const Runbooks = runbookModel(database);
   return {
     get: async (project, slug) => (await Runbooks.findOne({ project, slug }).lean()) ?? undefined,
-    list: (project, slugs) =>
+    list: shared((project, slugs) =>
       Runbooks.find({ project, ...(slugs && { slug: { $in: slugs } }) })
         .sort('slug')
         .lean(),
+    ),
     slugs: (project) => Runbooks.distinct('slug', { project }),
     callersOf: (project, slugs) => Runbooks.find({ project, callees: { $in: slugs } }).lean(),
     versionIds: async (id) => (await Runbooks.findById(id, 'versionIds').lean())?.versionIds ?? [],
