@@ -18,7 +18,8 @@ export function submit(runtime: Runtime, id: string, event: RunEvent): Promise<S
 
 export function drive(runtime: Runtime, id: string, known?: StoredRun): Promise<Session | undefined> {
   const work = async (session: Session, isFresh: boolean): Promise<Session> => {
-    if (!isFresh) await catchUp(runtime, session);
+    // While we send its request, `watchTails` does this, for all such runs in one query.
+    if (!isFresh && !session.task) await catchUp(runtime, session);
     await commit(runtime, session, await dueEvent(runtime, session));
     if (!known) settle(runtime, session);
     return session;

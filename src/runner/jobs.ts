@@ -5,21 +5,30 @@ import type { Runtime } from './runtime.ts';
 const DAY = 86_400_000;
 const HOUR = 3_600_000;
 const DRIVEN_AT_ONCE = 100;
+const TOUCH_MS = 1500;
 
 /** Gives a function that waits for the jobs under way, which stopping Agenda does not. */
 export function defineJobs(runtime: Runtime): () => Promise<unknown> {
   const { agenda } = runtime;
   const underWay = new Set<Promise<void>>();
-  function track(work: Promise<void>): Promise<void> {
+  function track(job: Job, work: Promise<void>): Promise<void> {
     underWay.add(work);
-    return work.finally(() => underWay.delete(work));
+    // Or Agenda would start a second one beside a slow one, just when there is least room for it.
+    const touching = setInterval(() => job.touch().catch(() => undefined), TOUCH_MS);
+    return work.finally(() => {
+      clearInterval(touching);
+      underWay.delete(work);
+    });
   }
   const recurring = { concurrency: 1, removeOnComplete: false };
   agenda.define('drive', (job: Job<{ runId: string }>) => driveAndSettle(runtime, job.attrs.data.runId), {
     concurrency: DRIVEN_AT_ONCE,
   });
-  agenda.define('sweep', () => track(sweep(runtime)), recurring);
-  agenda.define('retention', () => track(removeOldRuns(runtime)), { ...recurring, lockLifetime: HOUR });
+  agenda.define('sweep', (job: Job) => track(job, sweep(runtime)), recurring);
+  agenda.define('retention', (job: Job) => track(job, removeOldRuns(runtime)), {
+    ...recurring,
+    lockLifetime: HOUR,
+  });
   return () => Promise.allSettled(underWay);
 }
 

@@ -18,6 +18,8 @@ export interface Session extends StoredRun {
   /** The latest settling, begun or queued. */
   settled: Promise<void>;
   settleQueued: boolean;
+  /** When its marker for the sweep was last written, as far as we know. */
+  markedAt: number;
 }
 
 export interface Sessions {
@@ -67,6 +69,7 @@ export function createSessions(reader: RunReader): Sessions {
           hasSlot: false,
           settled: Promise.resolve(),
           settleQueued: false,
+          markedAt: stored.run.header.startedAt,
         };
         return work(holder.session, true);
       });

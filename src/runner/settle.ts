@@ -60,11 +60,25 @@ async function park(
   await crashPoint('before_parking', run.header);
   const deadline = nextDeadline(run);
   const isWatched = run.request !== undefined || run.status === 'queued' || run.yielded;
-  await runtime.store.index.settle(run, isWatched ? soon(runtime) : deadline);
+  if (needsMarking(runtime, session, run, entries)) {
+    session.markedAt = runtime.clock();
+    await runtime.store.index.settle(run, isWatched ? soon(runtime) : deadline);
+  }
   session.settledSeq = run.seq;
   session.unsettled = session.unsettled.filter(({ seq }) => seq > run.seq);
   if (deadline !== undefined && needsJob(runtime, run, deadline, entries.length > 0))
     await scheduleDrive(runtime, run.header.id, deadline);
+}
+
+/** Mere progress is not written while the marker is fresh. A crash then only has the followers repeat a little more. */
+function needsMarking(
+  { clock, timing }: Runtime,
+  { markedAt }: Session,
+  run: RunState,
+  entries: readonly Entry[],
+): boolean {
+  if (!run.request || entries.length === 0 || clock() - markedAt >= timing.sweep / 2) return true;
+  return entries.some(({ changes }) => changes.some(({ type }) => type === 'status_changed'));
 }
 
 /** A job is only for punctuality: without one, the sweep comes a moment later. */

@@ -1,7 +1,14 @@
 import { isIP, type LookupFunction } from 'node:net';
-import { classifyAddress } from '../../core/ip-address.ts';
+import { LRUCache } from 'lru-cache';
+import { type AddressClass, classifyAddress } from '../../core/ip-address.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
+
+/** An address written in a URL is judged at every request, and Node's block lists are slow. */
+const classes = new LRUCache<string, AddressClass>({
+  max: 1000,
+  memoMethod: (address) => classifyAddress(address),
+});
 
 /** What can be judged without the network. An address written in the URL is dialled with no lookup. */
 export function assertOriginAllowed(url: URL, isListed: boolean): void {
@@ -25,7 +32,7 @@ export function guardLookup(lookup: LookupFunction, isListed: boolean): LookupFu
 }
 
 function refusalOf(host: string, address: string, isListed: boolean): Refusal | undefined {
-  const kind = classifyAddress(address);
+  const kind = classes.memo(address);
   if (kind === 'public' || (kind === 'private' && isListed)) return undefined;
   const key = kind === 'private' ? 'actions.privateAddress' : 'actions.forbiddenAddress';
   return new Refusal('forbidden', msg(key, { host, address }));
