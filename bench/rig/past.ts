@@ -8,6 +8,7 @@ export const RUNS = 200_000;
 const RUNS_PER_NOTIFICATION = 40;
 const BATCH = 5000;
 const SLUG = 'restart-original';
+const NOTIFY = { name: 'tell', type: 'notify', to: { roles: ['admin'] }, message: 'Restarting.' };
 const TAGS = ['web', 'database', 'network', 'payments', 'search'];
 
 export const slugOf = (index: number) => `restart-service-${index % RUNBOOKS}`;
@@ -18,7 +19,7 @@ const idOf = (index: number) => index.toString(16).padStart(24, '0');
 export async function fillWithPast(bot: Bot, target: Target): Promise<void> {
   const description =
     'Restarts the service one host at a time, once someone has agreed, and checks its health.';
-  await bot.addRunbook(SLUG, [APPROVAL, ...target.steps(1)], { description });
+  await bot.addRunbook(SLUG, [APPROVAL, NOTIFY, ...target.steps(1)], { description });
   const run = await bot.start(SLUG);
   await target.timeTo(1, () => bot.api.post(`runs/${run.id}/actions`, { action: 'approve' }));
   await bot.settled();
@@ -59,7 +60,10 @@ export async function fillWithPast(bot: Bot, target: Target): Promise<void> {
     copy('runs', ofRun, RUNS, (index) => ({ number: run.number + 1 + index, startedAt: startedAt(index) })),
     copy('journal', ofRun, RUNS),
     copy('audit', ofRun, RUNS, (index) => ({ at: startedAt(index) })),
-    copy('inbox', ofRun, RUNS / RUNS_PER_NOTIFICATION),
+    copy('inbox', { kind: 'notify' }, RUNS / RUNS_PER_NOTIFICATION, (index) => ({
+      _id: idOf(index),
+      at: startedAt(index),
+    })),
     db
       .collection<{ _id: string; last: number }>('counters')
       .updateOne({ _id: 'default' }, { $inc: { last: RUNS } }),

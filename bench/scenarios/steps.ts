@@ -23,7 +23,15 @@ export const steps: Scenario = async (rig) => {
   });
 
   const hundred = await timeOf('hundred', 100, target.steps(100));
-  const ten = await timeOf('ten', 10, target.steps(10));
+  await bot.addRunbook('ten', target.steps(10));
+  // From request to request, since the start and the end would weigh more in the shorter run.
+  async function stepIn(slug: string, requests: number) {
+    await bot.timeRun(slug, requests);
+    return (target.arrivals.at(-1)! - target.arrivals.at(-requests)!) / (requests - 1);
+  }
+  const growth = median(
+    await sample(RUNS, async () => (await stepIn('hundred', 100)) / (await stepIn('ten', 10))),
+  );
   const loop = await timeOf('loop', 100, [
     { name: 'each', type: 'for_each', items: '{{ range(100) | list }}', steps: target.steps(1) },
   ]);
@@ -33,8 +41,7 @@ export const steps: Scenario = async (rig) => {
 
   return [
     figure('A run of 100 steps', hundred, 'ms', { under: 500 }),
-    figure('A step in a run of 10', ten / 10, 'ms'),
-    figure('A step in a run of 100, over one in a run of 10', hundred / 100 / (ten / 10), 'x', {
+    figure('A step in a run of 100, over one in a run of 10', growth, 'x', {
       atMost: 1.25,
     }),
     figure('A step in a loop of 100 items', loop / 100, 'ms', { under: 5 }),
