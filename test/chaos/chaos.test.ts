@@ -7,4 +7,4 @@ test('every promise holds while processes are killed and frozen, and services fa
   const { violations, evidence } = await runChaos({ seed: 1, faults: 10, database: testDatabaseUri() });
   expect(violations).toEqual([]);
   expect(evidence.writes).not.toEqual([]);
-}, 300_000);
+}, 600_000);

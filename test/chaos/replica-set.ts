@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -60,14 +60,28 @@ function memberOn(port: number, mongod: string, data: string) {
   let child: ChildProcess | undefined;
   mkdirSync(data);
 
+  /** One that ends by itself is started again, as by a supervisor. */
+  function launch() {
+    const log = join(data, 'mongod.log');
+    const place = [`--dbpath=${data}`, `--port=${port}`, '--bind_ip=127.0.0.1', '--nounixsocket'];
+    const small = ['--wiredTigerCacheSizeGB=0.25', '--oplogSize=200'];
+    const launched = spawn(mongod, [`--replSet=${NAME}`, `--logpath=${log}`, ...place, ...small], {
+      stdio: 'ignore',
+    });
+    child = launched.once('exit', (code, signal) => {
+      if (launched.killed) return;
+      const reason = /^.*"s":"[FE]".*$/m.exec(readFileSync(log, 'utf8'))?.[0];
+      console.warn(`The mongod on ${host} ended by itself (${code ?? signal}): ${reason}`);
+      launch();
+    });
+  }
+
   return {
     host,
     command,
     isRunning: () => child?.killed === false,
     async start() {
-      const place = [`--dbpath=${data}`, `--port=${port}`, '--bind_ip=127.0.0.1', '--nounixsocket'];
-      const small = ['--wiredTigerCacheSizeGB=0.25', '--oplogSize=200'];
-      child = spawn(mongod, [`--replSet=${NAME}`, ...place, ...small], { stdio: 'ignore' });
+      launch();
       await until(`mongod on ${host}`, () => client.connect().then(() => command({ ping: 1 })));
     },
     async kill() {

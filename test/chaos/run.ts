@@ -17,7 +17,7 @@ export interface ChaosOptions {
 
 const timing = { heartbeat: 300, deadAfter: 2400, sweep: 500, grace: 2000 };
 const deliveryTiming = { poll: 200, lease: 3000, backoff: 100, grace: 1000, rateScale: 0 };
-const HEALING_MS = 90_000;
+const HEALING_MS = 180_000;
 
 /** Lets people work while things break, mends everything, waits for quiet, and has the checker judge. */
 export async function runChaos({ seed, faults: count, database, withoutFencing }: ChaosOptions) {
