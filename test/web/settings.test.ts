@@ -82,11 +82,13 @@ test('an admin manages members, and a refusal keeps what was typed', async () =>
   await press(page, 'Older');
   await page.getByText('last admin').waitFor();
 
-  await fill(page, { Who: 'Admin@example.com', Action: 'member.set' });
+  const who = page.getByLabel('Who', { exact: true });
+  await who.fill('Admin@example.com');
+  await page.getByLabel('Action', { exact: true }).fill('member.set');
   await press(page, 'Filter');
   await page.getByText('role: editor').waitFor();
-  await field(page, 'Refusals only').check();
-  await fill(page, { Who: 'nobody@example.com' });
+  await page.getByLabel('Refusals only').check();
+  await who.fill('nobody@example.com');
   await press(page, 'Filter');
   await page.getByText('No entry matches').waitFor();
   expect(await seriousViolations(page)).toEqual([]);

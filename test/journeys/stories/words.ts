@@ -18,7 +18,7 @@ export function words(stage: Stage) {
     const answers = {
       status: ['Unfinished runs', run.tag],
       [`status #${run.number}`]: [run.tag, 'step 2 of 2'],
-      [`logs ${run.number} health`]: ['Logs of run', 'health · rehearsed'],
+      [`logs ${run.number} health`]: ['Logs of run', 'health · not sent'],
       [`history ${runbook.slug}`]: [`Runs of ${runbook.slug}`, run.tag],
       'list #edge': [runbook.slug, 'Restarts nginx'],
       [`show ${runbook.slug}`]: ['health', 'full disk'],
