@@ -13,12 +13,7 @@ export function defineJobs(runtime: Runtime): () => Promise<unknown> {
   const underWay = new Set<Promise<void>>();
   function track(job: Job, work: Promise<void>): Promise<void> {
     underWay.add(work);
-    // Or Agenda would start a second one beside a slow one, just when there is least room for it.
-    const touching = setInterval(() => job.touch().catch(() => undefined), TOUCH_MS);
-    return work.finally(() => {
-      clearInterval(touching);
-      underWay.delete(work);
-    });
+    return keepLocked(job, work).finally(() => underWay.delete(work));
   }
   const recurring = { concurrency: 1, removeOnComplete: false };
   agenda.define('drive', (job: Job<{ runId: string }>) => driveAndSettle(runtime, job.attrs.data.runId), {
@@ -30,6 +25,21 @@ export function defineJobs(runtime: Runtime): () => Promise<unknown> {
     lockLifetime: HOUR,
   });
   return () => Promise.allSettled(underWay);
+}
+
+/** Or Agenda would start a second job beside a slow one, just when there is least room for it. */
+async function keepLocked(job: Job, work: Promise<void>): Promise<void> {
+  let touched: Promise<unknown> = Promise.resolve();
+  const timer = setInterval(() => {
+    touched = Promise.allSettled([touched, job.touch()]);
+  }, TOUCH_MS);
+  try {
+    await work;
+  } finally {
+    clearInterval(timer);
+    // One that landed after the job's end would lock out the next.
+    await touched;
+  }
 }
 
 export async function scheduleRecurringJobs({ agenda, timing }: Runtime): Promise<void> {
