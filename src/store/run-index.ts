@@ -117,6 +117,7 @@ function documentOf(header: RunHeader, wakeAt: number, idempotencyKey?: string):
     startedBy: header.startedBy.id,
     startedAt,
     parentId: header.parent?.id,
+    ...(header.parent?.kind === 'branch' && { isBranch: true }),
     threadId: header.thread.id,
     header: JSON.stringify(header),
     idempotencyKey,

@@ -22,6 +22,8 @@ export interface RunFilter {
   statuses?: readonly RunStatus[];
   /** Leaves out the children that a parent waits for. */
   ownThread?: boolean;
+  /** false leaves out the branches of `parallel` steps. */
+  branches?: boolean;
   /** Only runs with a lower number. */
   before?: number;
 }
@@ -38,12 +40,13 @@ const ROW = 'project number runbook mode status startedBy startedAt endedAt pare
 export function createRunList(database: Database): RunList {
   const Runs = runModel(database);
   return {
-    async find(project, { runbook, statuses, ownThread, before }, limit) {
+    async find(project, { runbook, statuses, ownThread, branches, before }, limit) {
       const filter = {
         project,
         ...(runbook !== undefined && { runbook }),
         ...(statuses && { status: { $in: statuses } }),
         ...(before !== undefined && { number: { $lt: before } }),
+        ...(branches === false && { isBranch: { $exists: false } }),
         ...(ownThread && { $expr: { $eq: ['$_id', '$threadId'] } }),
       };
       const rows = await Runs.find(filter, ROW).sort('-number').limit(limit).lean();

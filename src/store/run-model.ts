@@ -22,6 +22,8 @@ export interface RunDocument {
   counted?: boolean;
   /** Absent on a top-level run. */
   parentId?: string;
+  /** It is one branch of its parent's `parallel` step. */
+  isBranch?: true;
   /** The run whose card shows this one. */
   threadId: string;
   /** JSON text. */
@@ -61,6 +63,7 @@ const schema = new Schema<RunDocument>(
     blemished: Boolean,
     counted: Boolean,
     parentId: String,
+    isBranch: Boolean,
     threadId: String,
     header: String,
     idempotencyKey: String,

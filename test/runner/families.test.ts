@@ -34,7 +34,12 @@ test("branches' outputs and a callee's variables reach later steps", async () =>
   target.on('/right', { body: 'R' });
   const all = '{{ steps.left.body }}{{ steps.right.body }}{{ steps.sub.answer }}';
   const steps = [parallel([get('left'), get('right')]), call(await add([NOTE])), { ...NOTE, vars: { all } }];
-  await api.until(await api.start(await add(steps)), { status: 'completed', ctx: { all: 'LR42' } });
+  const slug = await add(steps);
+  await api.until(await api.start(slug), { status: 'completed', ctx: { all: 'LR42' } });
+  expect((await api.get(`runs?runbook=${slug}`)).body.items).toHaveLength(3);
+  expect((await api.get(`runs?runbook=${slug}&branches=false`)).body.items).toMatchObject([
+    { parent_id: null },
+  ]);
 });
 
 test('a cancel reaches the branches of a callee, which cleans up before its caller, and spares an async child', async () => {

@@ -32,7 +32,11 @@ export const RUN_ROUTES: Route[] = [
     method: 'get',
     path: `${PROJECT}/runs`,
     summary: 'List runs, newest first',
-    query: paging.extend({ runbook: z.string().optional(), status: statuses.optional() }),
+    query: paging.extend({
+      runbook: z.string().optional(),
+      status: statuses.optional(),
+      branches: z.stringbool().optional(),
+    }),
     async handle({ services, caller, query: { status, ...query }, ...audience }) {
       const page = await services.runs.list(caller, { ...query, statuses: status });
       return { json: pageJson(page, (row) => runRowJson(row, audience)) };

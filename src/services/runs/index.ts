@@ -26,6 +26,8 @@ export interface RunQuery {
   statuses?: readonly RunStatus[];
   /** Leaves out branches and synchronous children. */
   ownThread?: boolean;
+  /** false leaves out only branches. */
+  branches?: boolean;
   limit: number;
   cursor?: string;
 }
@@ -88,7 +90,7 @@ export function createRuns(context: RunContext): Runs {
       (await list(caller, { statuses: UNFINISHED, ownThread: true, limit })).items,
 
     async history(caller, runbook, limit) {
-      const { items } = await list(caller, { runbook, limit });
+      const { items } = await list(caller, { runbook, branches: false, limit });
       if (items.length === 0) await findRunbook(context, caller.project, normalSlug(runbook));
       return items;
     },

@@ -28,7 +28,7 @@ export function History({ runbook: { slug } }: OfWhole): ReactNode {
     queryKey: [address, 'history', slug],
     queryFn: ({ pageParam, signal }) =>
       api<List<RunRowJson>>(address, {
-        query: { runbook: slug, limit: PAGE_LENGTH, cursor: pageParam },
+        query: { runbook: slug, branches: 'false', limit: PAGE_LENGTH, cursor: pageParam },
         signal,
       }),
     initialPageParam: '',
