@@ -3,6 +3,7 @@ import { runUrl } from '../services/links.ts';
 import type { Outlook } from '../services/runs/outlook.ts';
 import type { Block } from '../views/card.ts';
 import type { ViewContext } from '../views/context.ts';
+import { failureBlocks } from '../views/run/failure.ts';
 import { approvalsSoFar, whoDecides } from '../views/run/request.ts';
 import { upcomingBlocks } from '../views/run/upcoming.ts';
 import { paragraph } from '../views/run/words.ts';
@@ -27,9 +28,9 @@ function briefingOf(family: RunFamily, callers: RunFamily[], audience: Audience)
     const child = family.children.find(waitingMember);
     return child ? briefingOf(child, [family, ...callers], audience) : [];
   }
-  if (status === 'paused') return [];
   const { locale, publicUrl } = audience;
   const context: ViewContext = { locale, now: wait.since, urlOf: runUrl.bind(null, publicUrl) };
+  if (status === 'paused') return failureBlocks(family, wait.step, context);
   return [
     paragraph(...whoDecides(family, wait, context, false), ...approvalsSoFar(family, wait, context)),
     ...(status === 'awaiting_approval' ? upcomingBlocks(family, wait.step, callers, context) : []),

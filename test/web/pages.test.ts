@@ -74,6 +74,7 @@ test('runs a runbook from its page, and takes it through an approval, a question
   await button(page, 'Approve').click();
   await page.getByLabel('zone').selectOption('b');
   await button(page, 'Answer').click();
+  await page.getByRole('region', { name: 'Paused at check' }).getByText('item 2 of 2: bad').waitFor();
   await button(page, 'Retry').click();
   await page.getByText('Retried once').nth(1).waitFor();
   await button(page, 'Skip this item').click();

@@ -84,12 +84,12 @@ function Wait({ run, waiting, step, sending }: WaitProps): ReactNode {
         </Subtle>
         {waiting.run !== run.id && <Link to={runLink(waiting.run)}>{t('runPage.inChild')}</Link>}
       </Row>
-      <p className={styles.prose}>{isPaused ? step.error : step.message}</p>
+      {!isPaused && <p className={styles.prose}>{step.message}</p>}
       <Aftermath step={step} />
+      <Briefing blocks={run.briefing} />
       {isPaused && waiting.expires_at && (
         <Subtle>{t('runPage.failsAt', { time: fullTime(waiting.expires_at) })}</Subtle>
       )}
-      <Briefing blocks={run.briefing} />
       {choices.includes('answer') && (
         <InputFields inputs={step.fields ?? {}} typed={typed} error={sending.error} onChange={setTyped} />
       )}

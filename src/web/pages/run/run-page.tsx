@@ -54,7 +54,7 @@ function Run({ run }: OfView): ReactNode {
         badges={
           <>
             <span role="status">
-              <StatusBadge status={run.status} />
+              <StatusBadge status={run.waiting?.status ?? run.status} />
             </span>
             <ModeBadge mode={run.mode} />
           </>

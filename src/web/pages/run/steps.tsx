@@ -110,6 +110,6 @@ function remarksOn(step: StepJson, t: Text): string[] {
     !step.ended_at && typeof item === 'string' && item,
     retries > 0 && t('runPage.retried', { count: retries }),
     step.would_have_sent && t('runPage.notSent'),
-    reason && t(`runPage.skip_${reason}`),
+    reason && t(reason === 'ended' && step.started_at ? 'runPage.cutShort' : `runPage.skip_${reason}`),
   ].filter((remark) => typeof remark === 'string');
 }
