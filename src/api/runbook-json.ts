@@ -43,6 +43,8 @@ export function runbookJson(runbook: Runbook): RunbookJson {
     source: runbook.source,
     definition: runbook.value,
     resolved: runbook.definition,
+    may: runbook.may,
+    called_by: runbook.calledBy,
   };
 }
 

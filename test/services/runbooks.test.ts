@@ -29,6 +29,26 @@ test('each save is a version with an author, a diff and a way back', async () =>
   expect((await team.viewer.get(`${path}/versions/9`)).status).toBe(404);
 });
 
+test('JSON that was sent on one line is compared field by field', async () => {
+  const path = `runbooks/${newSlug()}`;
+  for (const description of ['Old', 'New']) await ok(team.admin.put(path, { name: 'Same', description }));
+  const diff = await ok(team.viewer.get(`${path}/versions/2/diff`));
+  expect(diff.match(/^[-+] .*/gm)).toEqual(['-  "description": "Old"', '+  "description": "New"']);
+});
+
+test('a runbook names its callers, and what an editor may do near an approved connection', async () => {
+  const [plain, callee] = [await draft([SET]), await active([SET])];
+  const guarded = await active([call(callee), aws('approved')]);
+  const may = async (slug: string, who = team.editor) => (await ok(who.get(`runbooks/${slug}`))).may;
+  const all = ['edit', 'edit_steps', 'duplicate', 'activate', 'open_to_workers'];
+  expect([await may(plain), await may(guarded, team.admin)]).toEqual([all, all]);
+  expect(await may(guarded)).toEqual(['edit']);
+  expect(await may(callee)).toEqual(['edit', 'duplicate', 'activate', 'open_to_workers']);
+  expect(await read(callee)).toMatchObject({ may: [], called_by: [guarded] });
+  await ok(team.admin.put(`runbooks/${plain}/protected`, { protected: true }));
+  expect(await may(plain)).toEqual(['duplicate', 'activate', 'open_to_workers']);
+});
+
 test('the same content makes no new version, but a new comment does', async () => {
   const path = `runbooks/${newSlug()}`;
   const { definition } = await ok(team.admin.put(path, yaml('1')));

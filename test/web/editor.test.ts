@@ -83,7 +83,7 @@ test('a runbook with a loop and an approval is built through the forms, activate
   const approval = group(page, 'approval');
   await box(approval, 'Message').fill('{{ steps.for_each.cuont }}');
   await approval.getByText(/cuont.*count/).waitFor();
-  await tab(page, 'Steps 1 problem').waitFor();
+  await tab(page, 'Steps 1 warning').waitFor();
   expect(await seriousViolations(page)).toEqual([]);
   await box(approval, 'Message').fill('Greeted {{ ste');
   await keyboard.type('\nf\nc\n }}');

@@ -31,7 +31,7 @@ export async function diffVersions(
   to: number,
 ): Promise<string> {
   const sourceOf = async (version: number): Promise<string> =>
-    version === 0 ? '' : (await findVersion(context, runbook, version)).source;
+    version === 0 ? '' : inLines(await findVersion(context, runbook, version));
   const [before, after] = await Promise.all([sourceOf(from), sourceOf(to)]);
   const options = { stripTrailingCr: true, maxEditLength: LINES_CHANGED };
   const patch = createTwoFilesPatch(
@@ -46,6 +46,11 @@ export async function diffVersions(
   if (patch === undefined)
     throw new Refusal('too_large', msg('services.diffTooLarge', { limit: LINES_CHANGED }));
   return patch;
+}
+
+/** Programs send JSON on one line, where a diff could show no change but the whole. */
+function inLines({ source, value }: Version): string {
+  return /^\{.*\}$/.test(source.trim()) ? `${JSON.stringify(value, null, 2)}\n` : source;
 }
 
 /** The source under another slug and name, with its comments. */

@@ -7,16 +7,22 @@ import { msg } from '../../text/message.ts';
 import { admit, type Edit, editing } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';
 import type { Right } from '../rights.ts';
-import { findRunbook, graphOf, noSuchRunbook, withCallees } from './graph.ts';
+import { callersOf, findRunbook, graphOf, noSuchRunbook, withCallees } from './graph.ts';
 import { diffVersions, findVersion, renamedSource } from './history.ts';
 import { changeStatus, changeWorkers, type RunbookEdit, removeRunbook } from './lifecycle.ts';
+import { type Permission, permissionsOn } from './permissions.ts';
 import { type SaveRequest, type SaveResult, saveRunbook } from './save.ts';
 import { type RunbookQuery, type RunbookSummary, search, summaryOf } from './summary.ts';
 
 export { RUNBOOK_STATUSES } from '../../store/runbook-model.ts';
+export { PERMISSIONS } from './permissions.ts';
 export type { RunbookQuery, RunbookStatus, RunbookSummary, Version, VersionSummary };
 
-export type Runbook = RunbookSummary & Pick<Version, 'source' | 'value' | 'definition'>;
+export interface Runbook extends RunbookSummary, Pick<Version, 'source' | 'value' | 'definition'> {
+  /** What the caller could do to it. */
+  may: Permission[];
+  calledBy: string[];
+}
 export type Saved = SaveResult & { runbook: Runbook };
 
 /** A slug may be typed in any letter case or width. One that isn't there is refused with the nearest match. */
@@ -42,14 +48,25 @@ export function createRunbooks(context: Context): Runbooks {
   const { runbooks, versions, connections } = context;
 
   async function detail({ project }: Caller, role: Role, slug: string): Promise<Runbook> {
-    const [graph, summaries] = await Promise.all([
-      withCallees(context, project, [slug]),
+    const [callers, summaries] = await Promise.all([
+      callersOf(context, project, slug),
       connections.summaries(project),
     ]);
+    const graph = await withCallees(context, project, [slug, ...callers.map((other) => other.slug)]);
     const runbook = graph.get(slug);
     if (!runbook) throw await noSuchRunbook(context, project, slug);
     const { source, value, definition } = await versions.get(runbook.versionId);
-    return { ...summaryOf(runbook, graph, summaries, role), source, value, definition };
+    return {
+      ...summaryOf(runbook, graph, summaries, role),
+      source,
+      value,
+      definition,
+      may: permissionsOn(runbook, role, { callers, graph, connections: summaries }),
+      calledBy: callers
+        .filter(({ callees }) => callees.includes(slug))
+        .map((other) => other.slug)
+        .sort(),
+    };
   }
 
   async function read(caller: Caller, slug: string): Promise<RunbookRecord> {

@@ -1,16 +1,18 @@
 import { z } from 'zod';
-import { RUNBOOK_STATUSES } from '../../../services/runbooks/index.ts';
+import type { Json } from '../../../core/json.ts';
+import type { Definition } from '../../../definition/schema/definition.ts';
+import { PERMISSIONS, RUNBOOK_STATUSES } from '../../../services/runbooks/index.ts';
 import { runStatus } from './runs.ts';
-import { count, named, texts, time, values, warnings } from './values.ts';
+import { count, knownAs, named, texts, time, values, warnings } from './values.ts';
 
-const written = { source: z.string().describe('As it was sent.'), definition: values };
+const written = { source: z.string().describe('As it was sent.'), definition: knownAs<Json>(values) };
 
 export const runbookSummary = named(
   'RunbookSummary',
   z.object({
     slug: z.string(),
     name: z.string(),
-    description: z.string().nullish(),
+    description: z.string(),
     tags: texts,
     status: z.enum(RUNBOOK_STATUSES),
     version: count,
@@ -33,7 +35,7 @@ export const runbookSummary = named(
         id: z.string(),
         number: count,
         status: runStatus,
-        badge: z.enum(['success', 'incomplete', 'cancelled', 'in_progress']),
+        badge: z.enum(['success', 'incomplete', 'cancelled', 'in_progress']).optional(),
         started_at: time,
       })
       .nullable(),
@@ -44,7 +46,11 @@ export const runbook = named(
   'Runbook',
   runbookSummary.extend({
     ...written,
-    resolved: values.describe('The definition with its defaults filled in, and its durations in seconds.'),
+    resolved: knownAs<Definition>(values).describe(
+      'The definition with its defaults filled in, and its durations in seconds.',
+    ),
+    may: z.array(z.enum(PERMISSIONS)).describe('What you could do to it, by your role and what it reaches.'),
+    called_by: texts.describe('The runbooks that call it.'),
   }),
 );
 

@@ -1,7 +1,12 @@
 import { z } from 'zod';
+import type { Json } from '../../../core/json.ts';
+import type { Inputs } from '../../../definition/schema/input.ts';
+import type { StepType } from '../../../definition/schema/steps.ts';
 import { RUN_STATUSES } from '../../../engine/run-state.ts';
 import { ACTIONS } from '../../../engine/step-state.ts';
-import { count, named, texts, time, values } from './values.ts';
+import type { LogLine } from '../../../services/runs/index.ts';
+import type { Block } from '../../../views/card.ts';
+import { count, knownAs, named, texts, time, values } from './values.ts';
 
 export const runStatus = z.enum(RUN_STATUSES);
 export const runMode = z.enum(['live', 'test']);
@@ -13,45 +18,50 @@ const preview = named(
   z.object({ connection: optionalText, target: optionalText, detail: optionalText }),
 );
 
-const step: z.ZodType = named(
+const stepFields = z.object({
+  name: z.string(),
+  type: knownAs<StepType>(z.string()),
+  status: z.enum([
+    'pending',
+    'running',
+    'completed',
+    'failed',
+    'skipped',
+    'awaiting_approval',
+    'awaiting_input',
+    'waiting_child',
+    'cancelled',
+  ]),
+  output: values.nullable(),
+  error: z.string().nullable(),
+  attempt: count,
+  retry_count: count,
+  automatic_retries: count,
+  started_at: time.nullable(),
+  ended_at: time.nullable(),
+  may_have_taken_effect: z.boolean(),
+  may_be_running: z.boolean(),
+  cause: z.enum(['rejected', 'expired', 'unknown', 'gate', 'unreachable']).optional(),
+  skip_reason: z.enum(['condition', 'jump', 'on_failure', 'person', 'item', 'ended']).optional(),
+  request: preview.optional(),
+  would_have_sent: preview.optional(),
+  message: optionalText,
+  fields: knownAs<Inputs>(values).optional(),
+  approvals: z.array(z.object({ by: z.string(), comment: optionalText })).optional(),
+  last_act: z.object({ action: z.enum(ACTIONS), by: z.string(), comment: optionalText }).optional(),
+  round: count.optional(),
+  rounds: count.optional(),
+  item: knownAs<Json>(z.unknown()).optional(),
+  branch: optionalText,
+});
+
+export interface StepJson extends z.output<typeof stepFields> {
+  steps?: StepJson[];
+}
+
+const step: z.ZodType<StepJson> = named(
   'RunStep',
-  z.object({
-    name: z.string(),
-    type: z.string(),
-    status: z.enum([
-      'pending',
-      'running',
-      'completed',
-      'failed',
-      'skipped',
-      'awaiting_approval',
-      'awaiting_input',
-      'waiting_child',
-      'cancelled',
-    ]),
-    output: values.nullable(),
-    error: z.string().nullable(),
-    attempt: count,
-    retry_count: count,
-    automatic_retries: count,
-    started_at: time.nullable(),
-    ended_at: time.nullable(),
-    may_have_taken_effect: z.boolean(),
-    may_be_running: z.boolean(),
-    cause: z.enum(['rejected', 'expired', 'unknown', 'gate', 'unreachable']).optional(),
-    skip_reason: z.enum(['condition', 'jump', 'on_failure', 'person', 'item', 'ended']).optional(),
-    request: preview.optional(),
-    would_have_sent: preview.optional(),
-    message: optionalText,
-    fields: values.optional(),
-    approvals: z.array(z.object({ by: z.string(), comment: optionalText })).optional(),
-    last_act: z.object({ action: z.enum(ACTIONS), by: z.string(), comment: optionalText }).optional(),
-    round: count.optional(),
-    rounds: count.optional(),
-    item: z.unknown().optional(),
-    branch: optionalText,
-    steps: z.array(z.lazy(() => step)).optional(),
-  }),
+  stepFields.extend({ steps: z.array(z.lazy(() => step)).optional() }),
 );
 
 export const runRow = named(
@@ -67,7 +77,7 @@ export const runRow = named(
   }),
 );
 
-const wholeRun = runRow.extend({
+const runFields = runRow.extend({
   name: z.string(),
   inputs: values,
   trigger: values,
@@ -87,24 +97,32 @@ const wholeRun = runRow.extend({
   steps: z.array(step),
   finally: z.array(step),
   failed_cleanup: texts,
-  children: z.array(
-    z.object({
-      id: z.string(),
-      kind: z.string(),
-      runbook: z.string(),
-      step: z.string().nullable(),
-      status: runStatus,
-      run: z.lazy((): z.ZodType => run).optional(),
-    }),
-  ),
 });
 
-export const run: z.ZodType = named('Run', wholeRun);
+const childFields = z.object({
+  id: z.string(),
+  kind: z.enum(['sync', 'async', 'branch']),
+  runbook: z.string(),
+  step: z.string().nullable(),
+  status: z.enum([...RUN_STATUSES, 'started', 'refused']),
+});
+
+export interface RunJson extends z.output<typeof runFields> {
+  children: (z.output<typeof childFields> & { run?: RunJson })[];
+}
+
+const wholeRun = runFields.extend({
+  children: z.array(childFields.extend({ run: z.lazy((): z.ZodType<RunJson> => run).optional() })),
+});
+
+export const run: z.ZodType<RunJson> = named('Run', wholeRun);
 
 export const runView = wholeRun.extend({
   may: z.array(z.enum([...ACTIONS, 'abandon'])).describe('What you could do now.'),
   lock: z.object({ key: z.string(), holder: z.string().nullable() }).nullable(),
-  briefing: z.array(z.looseObject({ type: z.string() })).describe('Who decides, and what would run next.'),
+  briefing: z
+    .array(knownAs<Block>(z.looseObject({ type: z.string() })))
+    .describe('Who decides and what would run next, or what failed.'),
 });
 
 const definedSteps = z.array(z.looseObject({ name: z.string(), type: z.string() }));
@@ -115,7 +133,7 @@ export const logLine = named(
   z.object({
     at: time,
     run: runName,
-    event: z.string(),
+    event: knownAs<LogLine['event']>(z.string()),
     step: optionalText,
     attempt: count.optional(),
     round: count.optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { JsonObject } from '../../../core/json.ts';
 
 /** Schemas that the document names, so that generated clients name them too. */
 export const NAMED = z.registry<{ id: string }>();
@@ -8,10 +9,15 @@ export function named<Schema extends z.ZodType>(id: string, schema: Schema): Sch
   return schema;
 }
 
+/** For a part that the document describes loosely, and whose type our own code knows. */
+export function knownAs<Type>(schema: z.ZodType): z.ZodType<Type> {
+  return schema as z.ZodType<Type>;
+}
+
 export const time = z.iso.datetime();
 export const count = z.int().min(0);
 export const texts = z.array(z.string());
-export const values = z.record(z.string(), z.unknown());
+export const values = knownAs<JsonObject>(z.record(z.string(), z.unknown()));
 
 export const fieldProblem = named(
   'FieldProblem',

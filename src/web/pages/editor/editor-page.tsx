@@ -20,12 +20,12 @@ import { createEditorStore, StoreContext } from './store.ts';
 
 export function EditorPage(): ReactNode {
   const [t, { slug }, project, projectApi] = [useText(), useParams(), useProject(), useProjectApi()];
-  const [mayEdit, isAdmin] = [useRight('edit'), useRight('administer')];
+  const mayEdit = useRight('edit');
   const email = useQuery(meQuery).data?.email ?? '';
   const query = useQuery({ ...runbookQuery(projectApi, slug ?? ''), enabled: slug !== undefined });
   const keyOf = (of: string | undefined): string => draftKey(email, project.name, of);
 
-  if (!mayEdit || (query.data?.protected && !isAdmin)) {
+  if (!mayEdit || query.data?.may.includes('edit') === false) {
     return (
       <EmptyState title={t('editorPage.mayNotEdit')} level="h1">
         <p>

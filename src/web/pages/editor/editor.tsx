@@ -57,6 +57,7 @@ export function Editor({ slug, runbook, base, saved, isRestored, keyOf }: Props)
     draft.rebase(saved);
   }
 
+  const may = (permission: RunbookJson['may'][number]): boolean => runbook?.may.includes(permission) ?? true;
   const isChanged = draft.state !== 'saved';
   return (
     <>
@@ -92,15 +93,18 @@ export function Editor({ slug, runbook, base, saved, isRestored, keyOf }: Props)
                   {t(status === 'draft' ? 'editorPage.saveDraft' : 'editorPage.saveDisabled')}
                 </Button>
               )}
-              <Button look="primary" busy={saving.isPending} onClick={() => save(status !== 'active')}>
-                {t(status === 'active' ? 'editorPage.saveLive' : 'editorPage.saveAndActivate')}
-              </Button>
+              {(status === 'active' || may('activate')) && (
+                <Button look="primary" busy={saving.isPending} onClick={() => save(status !== 'active')}>
+                  {t(status === 'active' ? 'editorPage.saveLive' : 'editorPage.saveAndActivate')}
+                </Button>
+              )}
             </>
           }
         />
         <ErrorNotice error={saving.error} />
       </div>
       {failure && <Notice tone="danger">{failure}</Notice>}
+      {!may('edit_steps') && <Notice tone="attention">{t('editorPage.adminsSteps')}</Notice>}
       {status === 'active' && <Notice tone="attention">{t('editorPage.goesLive')}</Notice>}
       {draft.state === 'not_kept' && <Notice tone="danger">{t('editorPage.notKept')}</Notice>}
       <Panels key={generation} slug={slug} />

@@ -14,15 +14,15 @@ import { queryClient } from '../../lib/queries.ts';
 import { useText } from '../../lib/text.ts';
 import { type DialogProps, RunDialog } from './run-dialog.tsx';
 import styles from './runbook.module.css';
-import { addressOf, type OfWhole, useChange, useMayEdit } from './use-change.ts';
+import { addressOf, type OfWhole, useChange } from './use-change.ts';
 
 const DIALOGS = { run: RunDialog, duplicate: Duplicate, draft: BackToDraft, delete: Delete };
 
 export function Actions({ runbook }: OfWhole): ReactNode {
   const t = useText();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
-  const mayEdit = useMayEdit(runbook);
-  const mayDuplicate = useRight('edit');
+  const mayEdit = runbook.may.includes('edit');
+  const mayDuplicate = runbook.may.includes('duplicate');
   const mayStop = useRight('stop');
   const { status, slug } = runbook;
   const Open = open && DIALOGS[open];

@@ -14,23 +14,28 @@ export function Switches({ runbook }: OfWhole): ReactNode {
     mutationFn: ([setting, body]: [string, object]) => change(`/${setting}`, { method: 'PUT', body }),
   });
   const isActive = runbook.status === 'active';
-  const maySwitch = useRight(isActive ? 'stop' : 'edit');
-  const mayOpen = useRight('edit');
+  const { may, workers } = runbook;
+  const mayStop = useRight('stop');
+  const mayEdit = useRight('edit');
   const mayProtect = useRight('administer');
-  if (!maySwitch) return null;
+  if (!(isActive ? mayStop : mayEdit)) return null;
+  const isActiveBarred = !isActive && !may.includes('activate');
+  const isWorkersBarred = !workers.allowed && !may.includes('open_to_workers');
   return (
     <Section title={t('runbooksPage.access')}>
       <Switch
         label={t('runbooksPage.status_active')}
-        hint={t('runbooksPage.activeHint')}
+        hint={t(isActiveBarred ? 'runbooksPage.adminSwitches' : 'runbooksPage.activeHint')}
+        disabled={isActiveBarred}
         checked={isActive}
         onChange={(on) => mutate(['status', { status: on ? 'active' : 'disabled' }])}
       />
-      {mayOpen && runbook.workers.restricted && (
+      {mayEdit && workers.restricted && (
         <Switch
           label={t('runbooksPage.workers')}
-          hint={t('runbooksPage.workersHint')}
-          checked={runbook.workers.allowed}
+          hint={t(isWorkersBarred ? 'runbooksPage.adminSwitches' : 'runbooksPage.workersHint')}
+          disabled={isWorkersBarred}
+          checked={workers.allowed}
           onChange={(allowed) => mutate(['workers', { allowed }])}
         />
       )}

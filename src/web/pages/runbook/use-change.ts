@@ -1,6 +1,6 @@
 import type { RunbookJson } from '../../../api/wire.ts';
 import { api, path } from '../../lib/api.ts';
-import { useProjectApi, useRight } from '../../lib/project.ts';
+import { useProjectApi } from '../../lib/project.ts';
 import { queryClient } from '../../lib/queries.ts';
 
 export interface OfWhole {
@@ -18,8 +18,4 @@ export function useChange(slug: string): Change {
   const address = useProjectApi() + addressOf(slug);
   return (rest, call) =>
     api(address + rest, call).finally(() => queryClient.invalidateQueries({ queryKey: [address] }));
-}
-
-export function useMayEdit(runbook: RunbookJson): boolean {
-  return useRight(runbook.protected ? 'administer' : 'edit');
 }

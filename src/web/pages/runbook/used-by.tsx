@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import type { List } from '../../../api/wire.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Row, Section, Subtle } from '../../kit/layout.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
+import { runbookLink } from '../../lib/links.ts';
 import { useText } from '../../lib/text.ts';
 import { useRead } from '../../shared/queries.ts';
 import type { OfWhole } from './use-change.ts';
@@ -14,7 +16,7 @@ interface Trigger {
   next_times?: string[];
 }
 
-export function UsedBy({ runbook: { slug } }: OfWhole): ReactNode {
+export function UsedBy({ runbook: { slug, called_by: callers } }: OfWhole): ReactNode {
   const t = useText();
   const filter = new URLSearchParams({ runbook: slug });
   const triggers = useRead<List<Trigger>>(`/triggers?${filter}`);
@@ -38,7 +40,13 @@ export function UsedBy({ runbook: { slug } }: OfWhole): ReactNode {
           <Badge>{t('runbooksPage.user_agent')}</Badge>
         </Row>
       ))}
-      {triggers.data?.items.length === 0 && agents.data?.items.length === 0 && (
+      {callers.map((caller) => (
+        <Row key={caller}>
+          <Link to={runbookLink(caller)}>{caller}</Link>
+          <Badge>{t('runbooksPage.user_runbook')}</Badge>
+        </Row>
+      ))}
+      {callers.length === 0 && triggers.data?.items.length === 0 && agents.data?.items.length === 0 && (
         <Subtle>{t('runbooksPage.unused')}</Subtle>
       )}
       <ErrorNotice error={triggers.error ?? agents.error} />

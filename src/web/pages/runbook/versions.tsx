@@ -10,7 +10,7 @@ import { toast } from '../../kit/toast.tsx';
 import { useText } from '../../lib/text.ts';
 import { useRead } from '../../shared/queries.ts';
 import styles from './runbook.module.css';
-import { addressOf, type OfWhole, useChange, useMayEdit } from './use-change.ts';
+import { addressOf, type OfWhole, useChange } from './use-change.ts';
 
 /** A patch opens with a line for each side's name. */
 const FILE_NAMES = 2;
@@ -22,7 +22,7 @@ const LINE_TONES = new Map([
 
 export function Versions({ runbook }: OfWhole): ReactNode {
   const t = useText();
-  const mayEdit = useMayEdit(runbook);
+  const mayEdit = runbook.may.includes('edit');
   const [picked, pick] = useState<number>();
   const [restoring, setRestoring] = useState<number>();
   const { slug, version: newest } = runbook;
