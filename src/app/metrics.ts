@@ -7,6 +7,7 @@ import { isFinal } from '../engine/run-state.ts';
 import { sendsRequests } from '../engine/steps/request.ts';
 import type { Follower } from '../runner/options.ts';
 import { readBacklog, UNFINISHED } from '../store/backlog.ts';
+import { ifPrompt } from '../store/ping.ts';
 import type { Base } from './parts.ts';
 
 /** No label holds a name that a user chose. */
@@ -73,16 +74,14 @@ function countingFollower(registry: Registry): Follower {
 }
 
 /** Gives the function that brings them up to date. In an outage they are absent, rather than stale. */
-function backlogGauges(registry: Registry, { database, clock, log }: Base): () => Promise<void> {
+function backlogGauges(registry: Registry, { database, clock }: Base): () => Promise<void> {
   const up = gauge(registry, 'database_up', 'Whether the database answered.');
   const runs = gauge(registry, 'runs_unfinished', 'Unfinished runs, of all processes.', 'status');
   const owed = gauge(registry, 'messages_owed', 'Messages yet to be sent or updated.', 'service');
   const age = gauge(registry, 'oldest_message_owed_seconds', 'How long the oldest has waited.', 'service');
 
   async function read(): Promise<void> {
-    const backlog = await readBacklog(database).catch((err: unknown) =>
-      log.warn({ err }, 'The metrics could not be read from the database'),
-    );
+    const backlog = await ifPrompt(readBacklog(database));
     for (const each of [runs, owed, age]) each.reset();
     up.set(backlog ? 1 : 0);
     if (!backlog) return;

@@ -8,11 +8,9 @@ export interface Backlog {
   messages: { _id: string; count: number; oldestAt: number }[];
 }
 
-const PATIENCE_MS = 2000;
-
 /** Unfinished runs by status, and owed messages by service. It reads their index entries, and nothing of the past. */
 export async function readBacklog({ connection }: Database): Promise<Backlog> {
-  const db = connection.getClient().db(connection.name, { timeoutMS: PATIENCE_MS });
+  const db = connection.getClient().db(connection.name);
   const count = { $sum: 1 };
   const projects = await db.collection('projects').distinct('_id');
   const [runs, messages] = await Promise.all([

@@ -1,11 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from './database.ts';
 
 const PATIENCE_MS = 2000;
 
-export function isAnswering({ connection }: Database): Promise<boolean> {
-  const ping = connection.getClient().db(connection.name).command({ ping: 1 }, { timeoutMS: PATIENCE_MS });
-  return ping.then(
-    () => true,
-    () => false,
-  );
+export async function isAnswering({ connection }: Database): Promise<boolean> {
+  const ping = connection.getClient().db(connection.name).command({ ping: 1 });
+  return (await ifPrompt(ping)) !== undefined;
+}
+
+/** Undefined if the read fails or is slow. In an outage the driver waits 30 s, and it ignores `timeoutMS`. */
+export function ifPrompt<Result>(read: Promise<Result>): Promise<Result | undefined> {
+  return Promise.race([read.catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
 }

@@ -44,7 +44,8 @@ test('readiness and the gauges follow the database through an outage', async () 
   const proxy = await startDatabaseProxy(testDatabaseUri());
   const bot = await startBot({ mongodbUri: `${proxy.uri}?heartbeatFrequencyMS=500` });
   onTestFinished(() => bot.app.stop().then(proxy.close));
-  const get = (path: string) => fetch(bot.url + path);
+  // Sooner than the driver gives up by itself.
+  const get = (path: string) => fetch(bot.url + path, { signal: AbortSignal.timeout(20_000) });
 
   proxy.cut();
   const [health, ready, metrics] = await Promise.all([get('/healthz'), get('/readyz'), get('/metrics')]);

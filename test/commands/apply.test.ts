@@ -79,7 +79,7 @@ test('changes nothing when a file names a connection that the server lacks', asy
 });
 
 test("changes nothing when a file goes beyond the server's own settings, whatever the local ones say", async () => {
-  await ok(bot.admin.put('connections/prod', { type: 'aws', region: 'eu-west-1' }));
+  await ok(bot.admin.put('connections/prod', { type: 'aws', region: 'eu-west-1', actions: ['ssm:*'] }));
   const slow = {
     name: 'slow',
     type: 'command',
@@ -94,7 +94,8 @@ test("changes nothing when a file goes beyond the server's own settings, whateve
   });
   expect(await cli.json(['apply', folder], { ...env, RUNBOOK_MAX_COMMAND_TIMEOUT: '2h' })).toMatchObject({
     code: 1,
-    problems: [{ path: 'steps[0].timeout' }, { path: 'channel' }],
+    problems: [{ path: 'steps[0].timeout' }],
+    warnings: expect.arrayContaining([expect.objectContaining({ path: 'channel' })]),
   });
   expect(await edits()).toEqual([]);
 });

@@ -3,6 +3,8 @@ import type { Problem } from '../../core/refusal.ts';
 import { runbookName, secret as secretSchema, trigger } from '../../definition/schema/trigger.ts';
 import { approvedAmong } from '../../services/runbooks/approved.ts';
 import { reachIn } from '../../services/runbooks/graph.ts';
+import { channelWarnings } from '../../services/triggers/channels.ts';
+import { textIn } from '../../services/triggers/check.ts';
 import { msg } from '../../text/message.ts';
 import type { Client } from '../client.ts';
 import type { TriggerFile } from '../files/read.ts';
@@ -31,7 +33,7 @@ export async function planTriggers(
     const change = changeOf(file, current);
     const isSaved = change.action !== 'unchanged' || change.secret_env !== undefined;
     const problems = [
-      ...(await triggerProblems(file, { runbooks, agents, chatServices: client.server.chat_services })),
+      ...(await triggerProblems(file, { runbooks, agents })),
       ...secretProblems(file, current),
       ...(isSaved ? rightProblems(project, file.body) : []),
     ];
@@ -39,6 +41,8 @@ export async function planTriggers(
     // As with a runbook, a fault in one that stays as it is holds nothing up, unless the file itself has it.
     const isExcused = !isSaved && file.body.secret === undefined && trigger.safeParse(file.body).success;
     remarks.push(...remarksOn(file, problems, isExcused));
+    const setUp = { chatServices: client.server.chat_services };
+    remarks.push(...remarksOn(file, channelWarnings(setUp, '', textIn(file.body.channel)), true));
     if (file.secretVariable && !secretOf(file) && current?.type === 'alert') {
       const message = msg('cli.secretKept', { variable: file.secretVariable });
       remarks.push(...remarksOn(file, [{ path: ['secret_env'], message }], true));

@@ -11,8 +11,6 @@ export interface Surroundings {
   runbooks: Definitions;
   /** Left out, as with no server, any agent is taken to be there. */
   agents?: { name: string; webhook_url?: string }[];
-  /** Left out, all are taken to be set up. */
-  chatServices?: TriggerLookups['chatServices'];
 }
 
 const PROJECT = '';
@@ -45,14 +43,10 @@ function fileProblems(file: TriggerFile): Problem[] {
 }
 
 /** The few lookups that the check makes, answered from files where the server would ask its database. */
-function lookupsIn({
-  runbooks,
-  agents,
-  chatServices = ['slack', 'teams', 'console'],
-}: Surroundings): TriggerLookups {
+function lookupsIn({ runbooks, agents }: Surroundings): TriggerLookups {
   return {
     clock: Date.now,
-    chatServices,
+    chatServices: ['slack', 'teams', 'console'],
     runbooks: {
       get: async (_project, slug) => own(runbooks, slug) && { versionId: slug },
       slugs: async () => Object.keys(runbooks),

@@ -25,7 +25,7 @@ export function channelProblems(context: SetUp, project: string, written?: strin
 }
 
 /** No refusal, as the same files are applied to installations with and without that service. */
-export function channelWarnings(context: TriggerContext, project: string, written?: string): Problem[] {
+export function channelWarnings(context: SetUp, project: string, written?: string): Problem[] {
   if (written === undefined) return [];
   const { service } = readChannel(context, project, written);
   if (context.chatServices.includes(service)) return [];
