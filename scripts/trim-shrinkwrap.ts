@@ -9,8 +9,11 @@ if (process.argv[2] === 'restore') renameSync(WHOLE, SHRINKWRAP);
 else {
   copyFileSync(SHRINKWRAP, WHOLE, constants.COPYFILE_EXCL);
   const lock = JSON.parse(readFileSync(SHRINKWRAP, 'utf8'));
+  // TypeScript counts as optional, since i18next names it as a peer.
   lock.packages = Object.fromEntries(
-    Object.entries<{ dev?: boolean }>(lock.packages).filter(([, { dev }]) => !dev),
+    Object.entries<Record<string, unknown>>(lock.packages).filter(
+      ([, { dev, devOptional, optional }]) => !(dev || devOptional || optional),
+    ),
   );
   delete lock.packages[''].devDependencies;
   writeFileSync(SHRINKWRAP, `${JSON.stringify(lock, null, 2)}\n`);
