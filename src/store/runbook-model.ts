@@ -44,6 +44,8 @@ export interface RunbookDocument extends RunbookRecord {
   versionIds: string[];
   /** The runs that were last added to the tally. */
   lastCounted: string[];
+  /** Rises with every update, so that a list need only read the runbooks that have changed. */
+  updates?: number;
 }
 
 const schema = new Schema<RunbookDocument>(
@@ -71,9 +73,14 @@ const schema = new Schema<RunbookDocument>(
     lastCounted: { type: [String], select: false },
     lastCompletedAt: Number,
     latestRun: Object,
+    updates: Number,
   },
   { collection: 'runbooks', versionKey: false },
 );
+
+schema.pre(['updateOne', 'updateMany', 'findOneAndUpdate'], function () {
+  this.setUpdate({ ...this.getUpdate(), $inc: { updates: 1 } });
+});
 
 export function runbookModel({ connection }: Database): Model<RunbookDocument> {
   return connection.model('Runbook', schema);

@@ -1,5 +1,6 @@
 import { shared } from './batch.ts';
 import type { Database } from './database.ts';
+import { createRunbookList } from './runbook-list.ts';
 import { type Outline, type RunbookRecord, runbookModel } from './runbook-model.ts';
 
 type Revision = Outline & Pick<RunbookRecord, 'version' | 'versionId' | 'updatedAt' | 'updatedBy'>;
@@ -21,12 +22,15 @@ export interface RunbookStore {
 
 export function createRunbookStore(database: Database): RunbookStore {
   const Runbooks = runbookModel(database);
+  const listAll = createRunbookList(database);
   return {
     get: async (project, slug) => (await Runbooks.findOne({ project, slug }).lean()) ?? undefined,
     list: shared((project, slugs) =>
-      Runbooks.find({ project, ...(slugs && { slug: { $in: slugs } }) })
-        .sort('slug')
-        .lean(),
+      slugs
+        ? Runbooks.find({ project, slug: { $in: slugs } })
+            .sort('slug')
+            .lean()
+        : listAll(project),
     ),
     slugs: (project) => Runbooks.distinct('slug', { project }),
     callersOf: (project, slugs) => Runbooks.find({ project, callees: { $in: slugs } }).lean(),
