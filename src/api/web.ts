@@ -12,7 +12,7 @@ const SELF = ["'self'"];
 const NONE = ["'none'"];
 
 /** Serves the built web app. Every other path is left to the routes that follow. */
-export function webRouter(folder = BUILT): Router {
+export function webRouter(): Router {
   const headers = helmet({
     contentSecurityPolicy: {
       useDefaults: false,
@@ -32,11 +32,11 @@ export function webRouter(folder = BUILT): Router {
     strictTransportSecurity: false,
     xFrameOptions: { action: 'deny' },
   });
-  const assets = express.static(join(folder, 'assets'), { immutable: true, maxAge: '1y', redirect: false });
+  const assets = express.static(join(BUILT, 'assets'), { immutable: true, maxAge: '1y', redirect: false });
   return Router()
     .use('/assets', headers, compression(), assets)
     .get(PAGES, headers, async (_request, response) => {
-      const page = await readFile(join(folder, 'index.html'), 'utf8');
+      const page = await readFile(join(BUILT, 'index.html'), 'utf8');
       response.set('Cache-Control', 'no-store').send(page.replace('STYLE_NONCE', response.locals.nonce));
     });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { ok } from '../support/api-client.ts';
 import { ADMIN, type Bot, startBot } from '../support/bot.ts';
-import { buildCli, type Cli } from '../support/cli.ts';
+import { type Cli, openCli } from '../support/cli.ts';
 
 let cli: Cli;
 let bot: Bot;
@@ -13,7 +13,7 @@ const envOf = async (email: string) => ({
   RUNBOOK_TOKEN: await bot.app.services.operator.token(email, 'default'),
 });
 beforeAll(async () => {
-  cli = await buildCli();
+  cli = await openCli();
 });
 beforeEach(async () => {
   bot = await startBot();

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startHttpTarget } from '../fakes/http-target.ts';
 import { apiClient, ok } from '../support/api-client.ts';
-import { buildCli } from '../support/cli.ts';
+import { openCli } from '../support/cli.ts';
 import { testDatabaseUri } from '../support/database.ts';
 
-let cli: Awaited<ReturnType<typeof buildCli>>;
+let cli: Awaited<ReturnType<typeof openCli>>;
 beforeAll(async () => {
-  cli = await buildCli();
+  cli = await openCli();
 });
 afterAll(() => cli.remove());
 

@@ -1,9 +1,10 @@
+import { resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { buildCli, type Cli } from '../support/cli.ts';
+import { type Cli, openCli } from '../support/cli.ts';
 
 let cli: Cli;
 beforeAll(async () => {
-  cli = await buildCli();
+  cli = await openCli();
 });
 afterAll(() => cli.remove());
 
@@ -66,7 +67,7 @@ test('a failing test is told at its line, and fails the command', async () => {
 });
 
 test('the examples pass their own tests', async () => {
-  expect(await cli.json(['test', 'examples'])).toMatchObject({ code: 0, ok: true });
+  expect(await cli.json(['test', resolve('examples')])).toMatchObject({ code: 0, ok: true });
 });
 
 test('a mistyped command gets the nearest one, in the language that .env sets', async () => {

@@ -6,12 +6,12 @@ import { readSettings } from '../../src/settings.ts';
 import { startHttpTarget } from '../fakes/http-target.ts';
 import { apiClient, ok } from '../support/api-client.ts';
 import { ADMIN, startBot } from '../support/bot.ts';
-import { buildCli, type Cli } from '../support/cli.ts';
+import { type Cli, openCli } from '../support/cli.ts';
 import { restoreOlderBackup } from '../support/restore.ts';
 
 let cli: Cli;
 beforeAll(async () => {
-  cli = await buildCli();
+  cli = await openCli();
 });
 afterAll(() => cli.remove());
 

@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ok } from '../support/api-client.ts';
 import { ADMIN, type Bot, startBot } from '../support/bot.ts';
-import { buildCli, type Cli } from '../support/cli.ts';
+import { type Cli, openCli } from '../support/cli.ts';
 
 let cli: Cli;
 let bot: Bot;
 let env: Record<string, string>;
 beforeAll(async () => {
-  [cli, bot] = await Promise.all([buildCli(), startBot()]);
+  [cli, bot] = await Promise.all([openCli(), startBot()]);
   env = { RUNBOOK_URL: bot.url, RUNBOOK_TOKEN: await bot.app.services.operator.token(ADMIN, 'default') };
   await bot.addRunbook(`
 name: Gated

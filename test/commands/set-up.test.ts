@@ -6,11 +6,11 @@ import { AwsError, OWN_ACCOUNT, startFakeAws } from '../fakes/aws/index.ts';
 import { startFakeSlack } from '../fakes/slack/index.ts';
 import { ok } from '../support/api-client.ts';
 import { startBot } from '../support/bot.ts';
-import { buildCli, type Cli } from '../support/cli.ts';
+import { type Cli, openCli } from '../support/cli.ts';
 
 let cli: Cli;
 beforeAll(async () => {
-  cli = await buildCli();
+  cli = await openCli();
 });
 afterAll(() => cli.remove());
 

@@ -1,17 +1,13 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, inject, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
 const run = promisify(execFile);
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-const CACHE = resolve('node_modules/.cache/runbook-tests');
-const HOUR_MS = 3_600_000;
 const PATIENCE_MS = 30_000;
 
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
@@ -23,7 +19,7 @@ export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, is
 export function useBrowser() {
   let browser: Browser;
   beforeAll(async () => {
-    if (!findChromium()) await oncePerRun('chromium', installChromium);
+    if (!findChromium()) await installChromium();
     // Nothing but this machine has an address.
     const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'];
     browser = await chromium.launch({ executablePath: findChromium(), args });
@@ -44,15 +40,6 @@ export function useBrowser() {
   };
 }
 
-/** The folder of the web app, which the first test file that asks for it builds. */
-export function builtWebApp(): Promise<string> {
-  return oncePerRun('web', (folder) =>
-    run(process.execPath, ['node_modules/vite/bin/vite.js', 'build', '--outDir', folder], {
-      env: { ...process.env, NODE_ENV: 'production' },
-    }),
-  );
-}
-
 /** What axe-core finds serious or critical on the page as it is now. */
 export async function seriousViolations(page: Page): Promise<string[]> {
   await page.evaluate(axe.source);
@@ -68,45 +55,15 @@ function findChromium(): string | undefined {
 }
 
 async function installChromium() {
-  const install = 'apt-get update && apt-get install -y --no-install-recommends chromium';
+  const install =
+    'command -v chromium || (apt-get update && apt-get install -y --no-install-recommends chromium)';
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '-n'];
-  const [program, ...args] = [...asRoot, 'sh', '-c', install];
+  // Test files run side by side, and apt does not wait for another apt.
+  const [program, ...args] = [...asRoot, 'flock', '/run/lock/runbook-chromium', 'sh', '-c', install];
   await run(program!, args).catch((error) => {
     throw new Error(
       `The browser tests need one of ${NAMES.join(', ')} on PATH. Install it, and run them again. ` +
         `Installing Debian's failed: ${error.message}`,
     );
   });
-}
-
-/** Test files are separate processes. The one that makes the folder does the work, and the others wait for it. */
-async function oncePerRun(name: string, work: (folder: string) => Promise<unknown>): Promise<string> {
-  const runId = createHash('sha256').update(inject('mongodbUri')).digest('hex').slice(0, 12);
-  const folder = join(CACHE, `${name}-${runId}`);
-  const outcome = join(folder, 'outcome.json');
-  await mkdir(CACHE, { recursive: true });
-  if (
-    await mkdir(folder).then(
-      () => true,
-      () => false,
-    )
-  ) {
-    const failure = await work(join(folder, 'made')).then(
-      () => null,
-      (error) => error.message,
-    );
-    await writeFile(outcome, JSON.stringify(failure));
-    await removeOldRuns();
-  }
-  const failure = await vi.waitFor(async () => JSON.parse(await readFile(outcome, 'utf8')), 10 * 60_000);
-  if (failure) throw new Error(failure);
-  return join(folder, 'made');
-}
-
-async function removeOldRuns() {
-  for (const name of await readdir(CACHE)) {
-    const made = await stat(join(CACHE, name)).catch(() => undefined);
-    if (made && made.mtimeMs < Date.now() - HOUR_MS)
-      await rm(join(CACHE, name), { recursive: true, force: true });
-  }
 }

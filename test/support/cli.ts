@@ -1,30 +1,21 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
 
-export type Cli = Awaited<ReturnType<typeof buildCli>>;
+export type Cli = Awaited<ReturnType<typeof openCli>>;
 
-/** Builds the program in a folder of its own, so that tests neither share `dist` nor read a developer's `.env`. */
-export async function buildCli() {
+/** The built program, run from an empty folder so that it doesn't read a developer's `.env`. */
+export async function openCli() {
   const home = await mkdtemp(join(tmpdir(), 'runbook-cli-'));
-  for (const name of ['node_modules', 'locales', 'examples', 'manifests', 'package.json'])
-    await symlink(resolve(name), join(home, name));
-  await promisify(execFile)(resolve('node_modules/.bin/tsc'), [
-    '-p',
-    'tsconfig.build.json',
-    '--outDir',
-    join(home, 'dist'),
-  ]);
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(RUNBOOK_|SLACK_|TEAMS_|SMTP_|MONGODB_URI$|HOST$|PORT$)/.test(name),
   );
 
   function start(args: string[], env: Record<string, string> = {}, cwd = home) {
-    const child = spawn(process.execPath, [join(home, 'dist/cli.js'), ...args], {
+    const child = spawn(process.execPath, [resolve('dist/cli.js'), ...args], {
       cwd,
       env: { ...Object.fromEntries(inherited), ...env },
     });

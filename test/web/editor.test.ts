@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type ScriptedConsole, startConsole } from '../chat/console/harness.ts';
 import { ok } from '../support/api-client.ts';
 import { type Bot, startBot } from '../support/bot.ts';
-import { builtWebApp, PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
+import { PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
 
 const newPage = useBrowser();
 let bot: Bot;
@@ -11,7 +11,7 @@ let site: ScriptedConsole;
 
 beforeAll(async () => {
   bot = await startBot();
-  site = await startConsole(bot, { web: await builtWebApp() });
+  site = await startConsole(bot);
   await ok(bot.admin.put('connections/prod', { type: 'aws', region: 'us-east-1', mode: 'approved' }));
 });
 afterAll(async () => {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type ScriptedConsole, startConsole } from '../chat/console/harness.ts';
 import { ok } from '../support/api-client.ts';
 import { type Bot, startBot } from '../support/bot.ts';
-import { builtWebApp, PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
+import { PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const PATIENTLY = { timeout: 30_000 };
@@ -14,7 +14,7 @@ let site: ScriptedConsole;
 
 beforeAll(async () => {
   bot = await startBot();
-  site = await startConsole(bot, { web: await builtWebApp() });
+  site = await startConsole(bot);
 });
 afterAll(async () => {
   await site.stop();

@@ -4,7 +4,7 @@ import { createCipher } from '../../src/store/cipher.ts';
 import { type ScriptedConsole, startConsole } from '../chat/console/harness.ts';
 import { ok } from '../support/api-client.ts';
 import { ADMIN, type Bot, startBot } from '../support/bot.ts';
-import { builtWebApp, PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
+import { PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const PATIENCE = { timeout: 30_000 };
@@ -15,7 +15,7 @@ let site: ScriptedConsole;
 
 beforeAll(async () => {
   bot = await startBot();
-  site = await startConsole(bot, { web: await builtWebApp() });
+  site = await startConsole(bot);
   await bot.addRunbook({
     name: 'Tell',
     inputs: { hosts: { type: 'list', default: [] } },

@@ -3,7 +3,7 @@ import type { BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { card, form, type ScriptedConsole, startConsole } from '../chat/console/harness.ts';
 import { type Bot, startBot } from '../support/bot.ts';
-import { builtWebApp, PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
+import { PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
 
 const newPage = useBrowser();
 let bot: Bot;
@@ -12,7 +12,7 @@ let site: ScriptedConsole;
 beforeAll(async () => {
   bot = await startBot();
   await bot.addRunbook(await readFile('examples/hello.yaml', 'utf8'));
-  site = await startConsole(bot, { web: await builtWebApp() });
+  site = await startConsole(bot);
 });
 beforeEach(async () => {
   site.script.clear();
@@ -192,7 +192,7 @@ describe('the console', () => {
     await page.getByRole('alert').waitFor();
     expect(await composer(page).inputValue()).toBe('status');
 
-    site = await startConsole(bot, { port: Number(new URL(site.url).port), web: await builtWebApp() });
+    site = await startConsole(bot, { port: Number(new URL(site.url).port) });
     await site.post('Run 1');
     await page.getByText('Run 1').waitFor();
     await page.getByText('Reconnecting').waitFor({ state: 'detached' });

@@ -30,7 +30,7 @@ export const form = (error?: string): Form => ({
 export type ScriptedConsole = Awaited<ReturnType<typeof startConsole>>;
 
 /** One more process on the bot's database: the console and the web app, in front of a chat that follows a script. */
-export async function startConsole(bot: Bot, { port = 0, web }: { port?: number; web?: string } = {}) {
+export async function startConsole(bot: Bot, { port = 0 } = {}) {
   const { services } = bot.app;
   const script = new Map<string, Reply>();
   const heard: { input: string; values?: object; speaker: Speaker }[] = [];
@@ -61,7 +61,7 @@ export async function startConsole(bot: Bot, { port = 0, web }: { port?: number;
   });
   const log = pino({ level: 'error' }, { write: (line) => void bot.errors.push(line) });
   server.serve(
-    createHttpApp({ ...api, log, routers: [surface.router!, webRouter(web)], isReady: async () => true }),
+    createHttpApp({ ...api, log, routers: [surface.router!, webRouter()], isReady: async () => true }),
   );
 
   const link = async (email = ADMIN) =>

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { signInToConsole } from '../../support/console-client.ts';
 import type { Stage } from '../stage.ts';
 import { approval, BROKEN, gated, post } from '../steps.ts';
@@ -66,9 +66,14 @@ export function words(stage: Stage) {
   });
 
   test('a comment typed without a run number goes with the run that is then chosen', async () => {
-    const { carol } = stage;
+    const { carol, bot } = stage;
     const run = await stage.start(await stage.runbook(gated()));
-    await run.card('Awaiting approval');
+    // Earlier stories leave runs waiting, and each would have an Approve button of its own.
+    await vi.waitFor(async () => {
+      const { items } = (await bot.admin.get('runs?status=awaiting_approval')).body;
+      for (const other of items) if (other.id !== run.id) await bot.admin.act(other, 'cancel');
+      expect(items).toMatchObject([{ id: run.id }]);
+    }, 30_000);
     await carol.types('approve checked the dashboards');
     const offer = await carol.reads('Which run?', 'checked the dashboards', run.tag);
     expect(new Set(offer.buttons)).toEqual(new Set(['Approve', 'Details']));
