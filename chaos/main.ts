@@ -9,6 +9,10 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function onProgress(faults: number): void {
+  if (faults % 20 === 0) console.log(`${faults} faults after ${Math.round(process.uptime())} s`);
+}
+
 // Exiting is what ends the bots and the database, and removes its data.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 
@@ -19,7 +23,7 @@ const program = new Command('npm run chaos --')
   .option('--without-fencing', 'take the fences out, to see the checker fail')
   .action(async (options) => {
     console.log(`Seed ${options.seed}, ${options.faults} faults`);
-    const result = await runChaos({ ...options, database: await startReplicaSet() });
+    const result = await runChaos({ ...options, onProgress, database: await startReplicaSet() });
     report(result);
     process.exit(result.violations.length > 0 ? 1 : 0);
   });

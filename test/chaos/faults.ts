@@ -49,19 +49,25 @@ const SSM_FAULTS = [
   ['GetCommandInvocation', 'not-visible'],
 ] as const;
 
-/** Inflicts the faults that follow from the seed, and gives their names. All is whole again afterwards. */
-export async function inflictFaults(victims: Victims, chance: Chance, count: number) {
+/** Inflicts the faults that follow from the seed, and names each once it is mended. */
+export async function inflictFaults(
+  victims: Victims,
+  chance: Chance,
+  count: number,
+  onMended: (name: string) => void,
+) {
   const lanes = new Map<string, Promise<unknown>>();
   const begun: Promise<unknown>[] = [];
-  const names: string[] = [];
   for (const { lane, inflict, calmMs } of Array.from({ length: count }, () => drawFault(victims, chance))) {
     const turn = Promise.all([lanes.get(lane), begun.at(-LEAD)]);
     begun.push(turn);
-    const done = turn.then(inflict).then((name) => sleep(calmMs, names.push(name)));
+    const done = turn
+      .then(inflict)
+      .then(onMended)
+      .then(() => sleep(calmMs));
     lanes.set(lane, done);
   }
   await Promise.all(lanes.values());
-  return names;
 }
 
 function drawFault({ world, replicaSet, deadAfter }: Victims, chance: Chance): Fault {

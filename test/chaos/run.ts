@@ -13,6 +13,7 @@ export interface ChaosOptions {
   /** The address of a database that is left alone, or a replica set to break. */
   database: string | ReplicaSet;
   withoutFencing?: boolean;
+  onProgress?(faults: number): void;
 }
 
 const timing = { heartbeat: 300, deadAfter: 2400, sweep: 500, grace: 2000 };
@@ -20,7 +21,7 @@ const deliveryTiming = { poll: 200, lease: 3000, backoff: 100, grace: 1000, rate
 const HEALING_MS = 180_000;
 
 /** Lets people work while things break, mends everything, waits for quiet, and has the checker judge. */
-export async function runChaos({ seed, faults: count, database, withoutFencing }: ChaosOptions) {
+export async function runChaos({ seed, faults: count, database, withoutFencing, onProgress }: ChaosOptions) {
   const [mongodbUri, replicaSet] = typeof database === 'string' ? [database] : [database.uri, database];
   const chance = chanceFrom(`${seed} outside`);
   const world = await createWorld({ mongodbUri, chance, timing, deliveryTiming, withoutFencing });
@@ -28,7 +29,11 @@ export async function runChaos({ seed, faults: count, database, withoutFencing }
   try {
     people = setPeopleToWork(world, await world.open(), chance);
     const victims = { world, replicaSet, deadAfter: timing.deadAfter };
-    const faults = await inflictFaults(victims, chanceFrom(`${seed} faults`), count);
+    const faults: string[] = [];
+    await inflictFaults(victims, chanceFrom(`${seed} faults`), count, (name) => {
+      faults.push(name);
+      onProgress?.(faults.length);
+    });
     await people.finish();
     const { orders, presses } = people;
     const gather = () => gatherEvidence(world, orders, presses);
