@@ -72,6 +72,13 @@ test('of several saves on top of one version, one wins and the rest learn whose'
   expect((await team.editor.put(path, yaml('5'), { 'if-match': 'latest' })).status).toBe(422);
 });
 
+test('If-Match: * saves over any version, and creates nothing', async () => {
+  const path = `runbooks/${newSlug()}`;
+  expect((await team.editor.put(path, yaml('1'), { 'if-match': '*' })).status).toBe(409);
+  expect((await team.editor.put(path, yaml('1'))).status).toBe(201);
+  expect(await ok(team.editor.put(path, yaml('2'), { 'if-match': '*' }))).toMatchObject({ version: 2 });
+});
+
 test("a bad definition gets every problem with its line, the SDK's too, and nothing is stored", async () => {
   const path = `runbooks/${newSlug()}`;
   const source = `name: Bad

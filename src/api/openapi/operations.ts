@@ -53,7 +53,7 @@ export const OPERATIONS: readonly Operation[] = [
 
 const ifMatch = {
   name: 'If-Match',
-  description: 'The version that the change is made to, or 0 for none. If it is not the newest: 409.',
+  description: 'The version that the change is made to, 0 for none, or * for any. If that is not so: 409.',
 };
 
 /** The request headers that a call reads, by its method and path. */

@@ -2,7 +2,12 @@ import { z } from 'zod';
 import { Refusal } from '../../core/refusal.ts';
 import { definition } from '../../definition/schema/definition.ts';
 import { parseField } from '../../services/names.ts';
-import { RUNBOOK_STATUSES, type Runbook, type Saved } from '../../services/runbooks/index.ts';
+import {
+  type BaseVersion,
+  RUNBOOK_STATUSES,
+  type Runbook,
+  type Saved,
+} from '../../services/runbooks/index.ts';
 import { msg } from '../../text/message.ts';
 import type { Locale } from '../../text/translate.ts';
 import { pageJson } from '../json-values.ts';
@@ -147,8 +152,9 @@ function versionIn(param: (name: string) => string): number {
 }
 
 /** A bare number, or the ETag as it came; a proxy that compresses makes that a weak one. */
-function baseVersion(ifMatch: string | undefined): number | undefined {
+function baseVersion(ifMatch: string | undefined): BaseVersion | undefined {
   if (ifMatch === undefined) return undefined;
+  if (ifMatch === '*') return 'any';
   const digits = /^(?:W\/)?"?(\d{1,9})"?$/.exec(ifMatch)?.[1];
   if (!digits) throw new Refusal('invalid', msg('api.badIfMatch'));
   return Number(digits);

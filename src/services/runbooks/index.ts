@@ -11,12 +11,12 @@ import { callersOf, findRunbook, graphOf, noSuchRunbook, withCallees } from './g
 import { diffVersions, findVersion, renamedSource } from './history.ts';
 import { changeStatus, changeWorkers, type RunbookEdit, removeRunbook } from './lifecycle.ts';
 import { type Permission, permissionsOn } from './permissions.ts';
-import { type SaveRequest, type SaveResult, saveRunbook } from './save.ts';
+import { type BaseVersion, type SaveRequest, type SaveResult, saveRunbook } from './save.ts';
 import { type RunbookQuery, type RunbookSummary, search, summaryOf } from './summary.ts';
 
 export { RUNBOOK_STATUSES } from '../../store/runbook-model.ts';
 export { PERMISSIONS } from './permissions.ts';
-export type { RunbookQuery, RunbookStatus, RunbookSummary, Version, VersionSummary };
+export type { BaseVersion, RunbookStatus, RunbookSummary, VersionSummary };
 
 export interface Runbook extends RunbookSummary, Pick<Version, 'source' | 'value' | 'definition'> {
   /** What the caller could do to it. */
@@ -30,10 +30,10 @@ export interface Runbooks {
   list(caller: Caller, query?: RunbookQuery): Promise<RunbookSummary[]>;
   get(caller: Caller, slug: string): Promise<Runbook>;
   /** `source` is YAML or JSON. With `baseVersion`, it is refused unless that is still the newest. */
-  save(caller: Caller, slug: string, source: string, baseVersion?: number): Promise<Saved>;
+  save(caller: Caller, slug: string, source: string, baseVersion?: BaseVersion): Promise<Saved>;
   duplicate(caller: Caller, slug: string, copy: { slug: string; name?: string }): Promise<Saved>;
   /** Saves an earlier version again, as the newest. */
-  restore(caller: Caller, slug: string, version: number, baseVersion?: number): Promise<Saved>;
+  restore(caller: Caller, slug: string, version: number, baseVersion?: BaseVersion): Promise<Saved>;
   setStatus(caller: Caller, slug: string, status: RunbookStatus): Promise<Runbook>;
   setWorkers(caller: Caller, slug: string, allowed: boolean): Promise<Runbook>;
   setProtected(caller: Caller, slug: string, isProtected: boolean): Promise<Runbook>;

@@ -21,11 +21,14 @@ import { checkDocument, newProblems } from './checking.ts';
 import { callersOf, outlineOf, versionsIn, withCallees } from './graph.ts';
 import { closeOutdated } from './workers.ts';
 
+/** The version that was edited: 0 for none, or `any` as long as there is one. */
+export type BaseVersion = number | 'any';
+
 export interface SaveRequest {
   slug: string;
   source: string;
-  /** The version that was edited; 0 for none. Left out, whatever is there is replaced. */
-  baseVersion?: number;
+  /** Left out, whatever is there is replaced. */
+  baseVersion?: BaseVersion;
 }
 
 export interface SaveResult {
@@ -54,7 +57,7 @@ export async function saveRunbook(
   const related = [slug, ...calleesOf(draft), ...callers.map((runbook) => runbook.slug)];
   const graph = await withCallees(context, project, related);
   const current = graph.get(slug);
-  if (baseVersion !== undefined && baseVersion !== (current?.version ?? 0)) throw outdated(slug, current);
+  if (baseVersion !== undefined && !isAt(current, baseVersion)) throw outdated(slug, current);
   const stored = current && (await context.versions.get(current.versionId));
   const isUnchanged = stored !== undefined && saysTheSame(stored, source, document.value);
   if (current && !isUnchanged) await assertUnprotected(context, caller, edit, current);
@@ -140,6 +143,10 @@ function saysTheSame(stored: Version, source: string, value: Json): boolean {
   const tidy = (text: string): string => text.replace(/\r\n?/g, '\n').trim();
   const isJson = tidy(source).startsWith('{');
   return isDeepStrictEqual(stored.value, value) && (isJson || tidy(stored.source) === tidy(source));
+}
+
+function isAt(current: RunbookRecord | undefined, base: BaseVersion): boolean {
+  return base === 'any' ? current !== undefined : base === (current?.version ?? 0);
 }
 
 function outdated(slug: string, current: RunbookRecord | undefined): Refusal {
