@@ -9,6 +9,7 @@ import { checkConnections } from './checks/connections.ts';
 import { checkFields } from './checks/fields.ts';
 import { checkInputs } from './checks/inputs.ts';
 import { checkJumps } from './checks/jumps.ts';
+import { checkMocks } from './checks/mocks.ts';
 import { checkNames, checkStepCount } from './checks/names.ts';
 import { checkPolls } from './checks/polls.ts';
 import { checkReferences } from './checks/references.ts';
@@ -47,6 +48,7 @@ const RULES: readonly Rule[] = [
   checkBudgets,
   checkCalls,
   checkTests,
+  checkMocks,
 ];
 
 /** Finds every problem at once: where the schema is not met, the rules still run on whatever does fit it. */
