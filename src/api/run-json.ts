@@ -18,7 +18,7 @@ export function runRowJson(row: RunRow, { publicUrl }: Audience): RunRowJson {
     mode: row.mode,
     status: row.status,
     url: runUrl(publicUrl, row),
-    started_by: row.startedBy,
+    started_by: row.startedBy.id,
     started_at: timeJson(row.startedAt),
     ended_at: timeJson(row.endedAt),
     parent_id: row.parentId ?? null,
@@ -30,7 +30,6 @@ export function runJson(family: RunFamily, audience: Audience): RunJson {
   const row: RunRow = {
     ...header,
     status,
-    startedBy: header.startedBy.id,
     endedAt: isFinal(status) ? updatedAt : undefined,
     parentId: header.parent?.id,
     threadId: header.thread.id,

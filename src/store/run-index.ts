@@ -106,7 +106,7 @@ export function createRunIndex(database: Database, persist: Persist): RunIndex {
 }
 
 function documentOf(header: RunHeader, wakeAt: number, idempotencyKey?: string): RunDocument {
-  const { id, project, number, runbook, mode, startedAt, lock } = header;
+  const { id, project, number, runbook, mode, startedBy, startedAt, lock } = header;
   return {
     _id: id,
     project,
@@ -114,7 +114,7 @@ function documentOf(header: RunHeader, wakeAt: number, idempotencyKey?: string):
     runbook,
     mode,
     status: initialState(header).status,
-    startedBy: header.startedBy.id,
+    startedBy,
     startedAt,
     parentId: header.parent?.id,
     ...(header.parent?.kind === 'branch' && { isBranch: true }),

@@ -1,4 +1,5 @@
 import { type Model, Schema } from 'mongoose';
+import type { Actor } from '../core/actor.ts';
 import type { RunMode } from '../engine/header.ts';
 import type { RunState, RunStatus } from '../engine/run-state.ts';
 import type { Database } from './database.ts';
@@ -14,7 +15,7 @@ export interface RunDocument {
   runbook: string;
   mode: RunMode;
   status: RunStatus;
-  startedBy: string;
+  startedBy: Actor;
   startedAt: number;
   endedAt?: number;
   blemished?: boolean;
@@ -57,7 +58,7 @@ const schema = new Schema<RunDocument>(
     runbook: String,
     mode: String,
     status: String,
-    startedBy: String,
+    startedBy: { kind: String, id: String },
     startedAt: Number,
     endedAt: Number,
     blemished: Boolean,

@@ -61,6 +61,11 @@ function begin(main, { others = {}, locale = 'en', ...start }: Record<string, un
 }
 
 describe('the card', () => {
+  test.each(['trigger', 'program'])('says so when a %s started the run', (kind) => {
+    const run = begin({ steps: [http('a')] }, { startedBy: { kind, id: 'down' } });
+    expect(textOf(run.card())).toContain(`Started by ${kind} down ·`);
+  });
+
   test('says what runs, for whom, with what, and how far it is', () => {
     const run = begin(
       { inputs: { host: { type: 'string' } }, steps: [http('a'), http('b'), http('c')] },

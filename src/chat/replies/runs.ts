@@ -21,6 +21,7 @@ import {
   footnote,
   joined,
   type Line,
+  nameOf,
   oneLine,
   paragraph,
   phrase,
@@ -124,7 +125,7 @@ export function entryOf(visit: Visit, family: RunFamily, buttons: Button[]): Blo
 }
 
 export function rowOf(visit: Visit, row: RunRow): Block {
-  const by = row.startedBy.includes('@') ? { person: row.startedBy } : row.startedBy;
+  const by = nameOf(visit.view, row.startedBy);
   const started = phrase(visit.view, 'views.startedBy', { by, time: { time: row.startedAt } });
   return paragraph(headlineOf(visit, row, row.runbook), started);
 }

@@ -47,7 +47,10 @@ export function runCard(family: RunFamily, context: ViewContext, called: Called 
 
 export function startedBy({ run }: PinnedRun, context: ViewContext, ping = false): Line {
   const { startedBy: starter, startedAt } = run.header;
-  return phrase(context, 'views.startedBy', { by: nameOf(starter, ping), time: { time: startedAt } });
+  return phrase(context, 'views.startedBy', {
+    by: nameOf(context, starter, ping),
+    time: { time: startedAt },
+  });
 }
 
 export function progressOf(pinned: PinnedRun, context: ViewContext): Line {

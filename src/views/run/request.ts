@@ -44,7 +44,7 @@ function whoApproves(
   const onExpiry = step.on_expiry === 'escalate' && escalated ? 'reject' : step.on_expiry;
   return [
     phrase(context, 'views.whoApproves', { people: anyOf(context, people, ping) }),
-    barsStarter ? phrase(context, 'views.notStarter', { starter: nameOf(startedBy) }) : [],
+    barsStarter ? phrase(context, 'views.notStarter', { starter: nameOf(context, startedBy) }) : [],
     isOpenTest ? [say(context, 'views.openInTest')] : [],
     step.quorum > 1
       ? [say(context, 'views.quorum', { given: question?.approvals.length ?? 0, needed: step.quorum })]

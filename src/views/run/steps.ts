@@ -104,7 +104,7 @@ function remarkOn(step: Step, state: StepState, context: ViewContext): Line | un
   if (status === 'running' && state.polls) return [say(context, 'views.polls', { count: state.polls })];
   if (skipReason === 'on_failure') return [say(context, 'views.skippedAfterFailing')];
   if (skipReason === 'person' && lastAct)
-    return phrase(context, 'views.skippedBy', { by: nameOf(lastAct.by) });
+    return phrase(context, 'views.skippedBy', { by: nameOf(context, lastAct.by) });
   if (state.blemished && step.type === 'for_each') return [say(context, 'views.itemSkipped')];
   if (status !== 'completed' || step.type !== 'approval' || !question) return undefined;
   if (question.approvals.length < step.quorum) return [say(context, 'views.approvedByExpiry')];

@@ -94,7 +94,11 @@ function outcomeBlocks(story: WaitStory, changes: Change[], context: ViewContext
     .filter((change) => change.type === 'step_ended')
     .find(({ step }) => step === wait.step)?.result;
   const outcome = act
-    ? commented(phrase(context, `views.did_${act.action}`, { by: nameOf(act.by) }), act.comment, context)
+    ? commented(
+        phrase(context, `views.did_${act.action}`, { by: nameOf(context, act.by) }),
+        act.comment,
+        context,
+      )
     : closedWithoutAct(story, changes, result, context);
   const answers = Object.entries((act?.action === 'answer' && result?.output) || {})
     .filter(([name]) => name !== 'by')
@@ -119,5 +123,9 @@ function closedWithoutAct(
   if (error) return [`${ICONS.expired} ${errorText(error, context)}`];
   const above = callers.map(({ run }) => run.ending).find((candidate) => candidate?.by);
   if (!above?.by) return [say(context, 'views.closedByCancel')];
-  return commented(phrase(context, 'views.did_cancel', { by: nameOf(above.by) }), above.comment, context);
+  return commented(
+    phrase(context, 'views.did_cancel', { by: nameOf(context, above.by) }),
+    above.comment,
+    context,
+  );
 }

@@ -31,7 +31,7 @@ export function endingLines({ run }: PinnedRun, context: ViewContext): Line[] {
     return doubt ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
   });
   const more = doubts.length - MOST_WARNINGS;
-  const cancelled = ending?.by && phrase(context, 'views.did_cancel', { by: nameOf(ending.by) });
+  const cancelled = ending?.by && phrase(context, 'views.did_cancel', { by: nameOf(context, ending.by) });
   return [
     cancelled ? commented(cancelled, ending.comment, context) : [],
     ending?.error ? [errorText(ending.error, context, 500)] : [],

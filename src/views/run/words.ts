@@ -41,8 +41,9 @@ export function code(text: string): Span {
   return { text, style: 'code' };
 }
 
-export function nameOf({ kind, id }: Actor, ping = false): Span {
-  if (kind !== 'person') return id;
+export function nameOf(context: ViewContext, { kind, id }: Actor, ping = false): Span {
+  if (kind === 'operator') return id;
+  if (kind !== 'person') return say(context, `views.actor_${kind}`, { name: id });
   return ping ? { person: id, ping } : { person: id };
 }
 
@@ -50,7 +51,7 @@ export function nameOf({ kind, id }: Actor, ping = false): Span {
 export function anyOf(context: ViewContext, { roles, members }: People, ping: boolean): Line {
   const names: Span[] = [
     ...roles.map((role) => say(context, `engine.role_${role}`)),
-    ...members.slice(0, MOST_NAMED).map((id) => nameOf({ kind: 'person', id }, ping)),
+    ...members.slice(0, MOST_NAMED).map((id) => nameOf(context, { kind: 'person', id }, ping)),
     ...(members.length > MOST_NAMED ? ['…'] : []),
   ];
   return new Intl.ListFormat(context.locale, { type: 'disjunction' })

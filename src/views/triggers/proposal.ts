@@ -30,10 +30,10 @@ function ending(view: ViewContext, { id, project, from, decision, openUntil }: P
   if (decision.status === 'accepted') {
     const { run, by } = decision;
     const link = { text: `#${run.number}`, url: view.urlOf({ project, id: run.id }) };
-    return [paragraph(phrase(view, `agents.accepted_${run.mode}`, { by: nameOf(by), run: link }))];
+    return [paragraph(phrase(view, `agents.accepted_${run.mode}`, { by: nameOf(view, by), run: link }))];
   }
   if (decision.status === 'dismissed')
-    return [paragraph(phrase(view, 'agents.dismissedBy', { by: nameOf(decision.by) }))];
+    return [paragraph(phrase(view, 'agents.dismissedBy', { by: nameOf(view, decision.by) }))];
   if (decision.status === 'expired') return [paragraph(say(view, 'agents.expired'))];
   const press = (answer: 'live' | 'test' | 'dismiss'): string => encodePress({ do: 'proposal', id, answer });
   const buttons: Button[] = [
