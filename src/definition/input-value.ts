@@ -1,5 +1,5 @@
 import { RE2JS, RE2JSException } from 're2js';
-import type { Json } from '../core/json.ts';
+import { asText, type Json } from '../core/json.ts';
 import { type Message, msg } from '../text/message.ts';
 import { notOneOf, sizeOf, tooBig, tooSmall, wrongType } from './complaints.ts';
 import { LIMITS } from './limits.ts';
@@ -75,7 +75,7 @@ function choose(value: Json, choices: NonNullable<Input['choices']>): Reading {
     loose.set(folded(choice), loose.has(folded(choice)) ? undefined : choice);
   const chosen: Json[] = [];
   for (const item of itemsOf(value)) {
-    const choice = exact.get(textOf(item)) ?? loose.get(folded(item));
+    const choice = exact.get(asText(item)) ?? loose.get(folded(item));
     if (choice === undefined) return { fault: notOneOf(item, choices) };
     chosen.push(choice);
   }
@@ -92,9 +92,9 @@ function patternFault({ pattern }: Input, value: Json): Message | undefined {
   const compiled = compilePattern(pattern);
   if ('fault' in compiled) return compiled.fault;
   const longest = Math.floor(LIMITS.patternWork / compiled.value.programSize());
-  const text = itemsOf(value).map(textOf).join('');
+  const text = itemsOf(value).map(asText).join('');
   if (sizeOf(text) > longest) return tooBig(text, longest);
-  const misfit = itemsOf(value).find((item) => !compiled.value.matches(textOf(item)));
+  const misfit = itemsOf(value).find((item) => !compiled.value.matches(asText(item)));
   return misfit === undefined
     ? undefined
     : msg('definition.inputNoMatch', { written: quoted(misfit), pattern });
@@ -112,10 +112,6 @@ function itemsOf(value: Json): Json[] {
   return Array.isArray(value) ? value : [value];
 }
 
-function textOf(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
-
 function folded(value: Json): string {
-  return textOf(value).normalize('NFKC').trim().toLowerCase();
+  return asText(value).normalize('NFKC').trim().toLowerCase();
 }

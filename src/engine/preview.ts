@@ -25,7 +25,8 @@ export function previewOf(step: Step, scope: Scope): Preview {
 }
 
 function describe(step: Step, scope: Scope): Preview {
-  const show = (value: Json | undefined): string => (value === undefined ? '' : asText(known(value, scope)));
+  const show = (value: Json | undefined): string =>
+    value === undefined ? '' : readable(known(value, scope));
   switch (step.type) {
     case 'command':
     case 'script':
@@ -70,7 +71,7 @@ function known(value: Json, scope: Scope): Json {
   }
 }
 
-function asText(value: Json): string {
+function readable(value: Json): string {
   if (typeof value === 'string') return value;
   if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value.join(', ');
   return isJsonObject(value) && Object.keys(value).length === 0 ? '' : JSON.stringify(value);

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../core/json.ts';
+import { asText, type Json, type JsonObject } from '../core/json.ts';
 import { placesByName } from '../definition/tree.ts';
 import type { Scope } from '../expression/index.ts';
 import { translate } from '../text/translate.ts';
@@ -38,7 +38,7 @@ function scopeWith(view: Viewpoint, stepName: string, visible: Iterable<string>,
 }
 
 export function inRound({ names, now }: Scope, item: Json, index: number): Scope {
-  const placeholders = { item: typeof item === 'string' ? item : JSON.stringify(item), index: String(index) };
+  const placeholders = { item: asText(item), index: String(index) };
   return { names: { ...names, item, index }, now, placeholders };
 }
 

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { asText } from '../actions/as-text.ts';
-import { isJsonObject, type JsonObject } from '../core/json.ts';
+import { asText, isJsonObject, type JsonObject } from '../core/json.ts';
 import type { Step, StepType } from '../definition/schema/steps.ts';
 import { type Message, msg } from '../text/message.ts';
 

@@ -1,5 +1,4 @@
-import { asText } from '../actions/as-text.ts';
-import type { JsonObject } from '../core/json.ts';
+import { asText, type JsonObject } from '../core/json.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { StepOf } from '../definition/schema/steps.ts';
 import type { People } from '../definition/schema/values.ts';

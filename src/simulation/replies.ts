@@ -1,10 +1,9 @@
-import { asText } from '../actions/as-text.ts';
 import { outcomeWithExtracts } from '../actions/extract.ts';
 import { outcomeOf } from '../actions/http/outcome.ts';
 import type { CommandStep } from '../actions/ssm/request.ts';
 import { fleetOutcome, resultsIn } from '../actions/ssm/results.ts';
 import { type Verdict, verdictOf } from '../actions/ssm/verdict.ts';
-import { isJsonObject, type JsonObject } from '../core/json.ts';
+import { asText, isJsonObject, type JsonObject } from '../core/json.ts';
 import type { StepOf } from '../definition/schema/steps.ts';
 import type { Outcome } from '../engine/task.ts';
 import { mockedFailure } from './mock-shapes.ts';

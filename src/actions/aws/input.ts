@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject, mapValues, own } from '../../core/json.ts';
+import { asText, isJsonObject, type Json, type JsonObject, mapValues, own } from '../../core/json.ts';
 import { formatPath, type Problem } from '../../core/refusal.ts';
 import { type Message, type MessageKey, msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
@@ -93,7 +93,7 @@ function missingMembers(value: JsonObject, shape: Shape): string[] {
 /** A body, such as Lambda's `Payload`, is text or JSON. Any other bytes are base64, as in AWS's own JSON. */
 function bytes(value: Json, shape: Shape): Buffer | undefined {
   if (shape.getMergedTraits().httpPayload) {
-    return Buffer.from(typeof value === 'string' ? value : JSON.stringify(value));
+    return Buffer.from(asText(value));
   }
   const { data } = base64.safeParse(value);
   return data === undefined ? undefined : Buffer.from(data, 'base64');

@@ -1,8 +1,7 @@
-import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import { asText, isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { type Part, renderParts, renderValue, type Scope } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
-import { asText } from '../as-text.ts';
 import { encodePairs, encodePart } from './url.ts';
 
 export interface Body {

@@ -1,4 +1,4 @@
-import { mapValues } from '../../core/json.ts';
+import { asText, mapValues } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { headerNameFault } from '../../definition/header-names.ts';
 import type { HttpConnection } from '../../definition/schema/connection.ts';
@@ -6,7 +6,6 @@ import type { StepOf } from '../../definition/schema/steps.ts';
 import { renderValue, type Scope } from '../../expression/index.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
-import { asText } from '../as-text.ts';
 import { encodeFields, renderBody } from './body.ts';
 import { isPublicHeader } from './mask.ts';
 import { addQuery, renderUrl } from './url.ts';

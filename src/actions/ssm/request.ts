@@ -1,4 +1,4 @@
-import type { Json } from '../../core/json.ts';
+import { asText, type Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { envNameFault } from '../../definition/env-names.ts';
 import { LIMITS } from '../../definition/limits.ts';
@@ -6,7 +6,6 @@ import type { StepOf } from '../../definition/schema/steps.ts';
 import { fillPlaceholders, renderValue, type Scope } from '../../expression/index.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
-import { asText } from '../as-text.ts';
 
 export type CommandStep = StepOf<'command' | 'script'>;
 

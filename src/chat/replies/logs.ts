@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import { asText, isJsonObject, type JsonObject } from '../../core/json.ts';
 import { placesByName } from '../../definition/tree.ts';
 import type { PinnedRun } from '../../engine/plan.ts';
 import type { LogLine } from '../../services/runs/index.ts';
@@ -79,14 +79,10 @@ function outputLines(output: JsonObject): string[] {
     if (value === '' || (name === 'truncated' && !value)) return [];
     if (name === 'results' && Array.isArray(value) && value.every(isJsonObject))
       return value.flatMap(({ instance, ...rest }, index) => [
-        `[${textOf(instance ?? index)}]`,
+        `[${asText(instance ?? index)}]`,
         ...outputLines(rest),
       ]);
-    const text = textOf(value).trimEnd();
+    const text = asText(value).trimEnd();
     return [`${name}:${text.includes('\n') ? '\n' : ' '}${text}`];
   });
-}
-
-function textOf(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
 }

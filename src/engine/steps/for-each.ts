@@ -1,4 +1,4 @@
-import type { Json } from '../../core/json.ts';
+import { asText, type Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { innerSteps, mostItems } from '../../definition/tree.ts';
@@ -46,7 +46,7 @@ export function forEach(turn: Turn, step: ForEach, runSteps: RunSteps, outer: Fa
 }
 
 export function labelOf(item: Json | undefined): string {
-  return shorten(typeof item === 'string' ? item : JSON.stringify(item ?? null), 100);
+  return shorten(asText(item ?? null), 100);
 }
 
 function itemsOf(turn: Turn, step: ForEach): Json[] {

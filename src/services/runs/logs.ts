@@ -1,4 +1,5 @@
 import type { Surface } from '../../core/actor.ts';
+import { asText } from '../../core/json.ts';
 import { placesByName } from '../../definition/tree.ts';
 import type { Change } from '../../engine/changes.ts';
 import { apply, draftOf } from '../../engine/fold.ts';
@@ -85,7 +86,7 @@ export async function* logOf(store: RunStore, pinned: PinnedRun, only?: string):
 function itemOf({ items, round }: LoopState): string | undefined {
   const item = items[round];
   if (item === undefined) return undefined;
-  return shorten(typeof item === 'string' ? item : JSON.stringify(item), LONGEST_ITEM);
+  return shorten(asText(item), LONGEST_ITEM);
 }
 
 function happeningsOf(change: Change): Happening[] {

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import { asText, isJsonObject, type JsonObject } from '../../core/json.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import { innerSteps } from '../../definition/tree.ts';
 import { type PinnedRun, placeOf } from '../../engine/plan.ts';
@@ -51,16 +51,10 @@ function printedIn({ results, stdout, stderr, body }: JsonObject): string[] {
   const failed = hosts.find(
     ({ instance, status }) => instance && status !== 'completed' && status !== 'skipped',
   );
-  if (failed) return [`[${asText(failed.instance)}]`, asText(failed.stdout), asText(failed.stderr)];
-  return [stdout, stderr, body].map(asText);
-}
-
-function asText(value: Json | undefined): string {
-  return typeof value === 'string'
-    ? value
-    : value === undefined || value === null
-      ? ''
-      : JSON.stringify(value);
+  const streams = failed
+    ? [`[${asText(failed.instance ?? '')}]`, failed.stdout, failed.stderr]
+    : [stdout, stderr, body];
+  return streams.map((stream) => asText(stream ?? ''));
 }
 
 /** Each stream keeps its own end, so that a noisy one can't push out the other's last word. */

@@ -3,7 +3,7 @@ import styles from './shared.module.css';
 
 const SHORT = 80;
 
-function asText(value: unknown): string {
+function laidOut(value: unknown): string {
   if (typeof value === 'string' && value !== '') return value.trimEnd();
   const compact = JSON.stringify(value);
   return compact.length <= SHORT ? compact : JSON.stringify(value, null, 2);
@@ -23,7 +23,7 @@ export function Values({ values }: { values: object }): ReactNode {
   return (
     <dl className={styles.values}>
       {Object.entries(values).map(([name, value]) => {
-        const text = asText(value);
+        const text = laidOut(value);
         return (
           <div key={name}>
             <dt>{name}</dt>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Json } from '../../core/json.ts';
+import { asText, type Json } from '../../core/json.ts';
 import type { Input as Declared, Inputs } from '../../definition/schema/input.ts';
 import { Field, type FieldProps, Input, TextArea } from '../kit/field.tsx';
 import { ApiError } from '../lib/api.ts';
@@ -88,6 +88,5 @@ function InputField({ input, value, onChange, ...field }: OneProps): ReactNode {
 }
 
 function shown(value: Json | undefined): string | string[] {
-  const asText = (each: Json): string => (typeof each === 'string' ? each : JSON.stringify(each));
   return Array.isArray(value) ? value.map(asText) : asText(value ?? '');
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { AuditEntry } from '../../../api/openapi/replies/people.ts';
+import { asText } from '../../../core/json.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { PageHeader, Subtle } from '../../kit/layout.tsx';
 import { fullTime } from '../../lib/format.ts';
@@ -60,6 +61,6 @@ function Entries({ search }: { search: string }): ReactNode {
 function detailsText(details: AuditEntry['details']): string {
   return Object.entries(details)
     .filter(([, value]) => value !== null)
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .map(([name, value]) => `${name}: ${asText(value)}`)
     .join(' · ');
 }
