@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '../core/within.ts';
 import type { Database } from './database.ts';
 
 const PATIENCE_MS = 2000;
@@ -10,5 +10,8 @@ export async function isAnswering({ connection }: Database): Promise<boolean> {
 
 /** Undefined if the read fails or is slow. In an outage the driver waits 30 s, and it ignores `timeoutMS`. */
 export function ifPrompt<Result>(read: Promise<Result>): Promise<Result | undefined> {
-  return Promise.race([read.catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  return within(
+    PATIENCE_MS,
+    read.catch(() => undefined),
+  );
 }

@@ -3,6 +3,7 @@ import { WebClient } from '@slack/web-api';
 import type { Clock } from '../../core/clock.ts';
 import type { Log } from '../../core/log.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { within } from '../../core/within.ts';
 import type { SlackSettings } from '../../settings.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 import type { Locale } from '../../text/translate.ts';
@@ -14,7 +15,6 @@ import { listenToPeople } from './listeners.ts';
 import { createPeople } from './people.ts';
 import { createWayIn } from './receivers.ts';
 import { createTransport } from './transport.ts';
-import { within } from './within.ts';
 import { createWorkspace } from './workspace.ts';
 
 export interface SlackOptions {

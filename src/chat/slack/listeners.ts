@@ -1,5 +1,6 @@
 import type { App, BlockAction, BlockElementAction, ViewSubmitAction } from '@slack/bolt';
 import type { AppMentionEvent, GenericMessageEvent } from '@slack/types';
+import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import type { Chat, Speaker } from '../contract.ts';
 import type { SlackContext } from './context.ts';
@@ -10,7 +11,6 @@ import { abbreviated, MAX_OPTIONS, optionId, renderOptions } from './render/opti
 import type { Place, Request, Visit } from './request.ts';
 import { ACK_WAIT_MS, handleSubmission } from './submission.ts';
 import { typedText } from './typed-text.ts';
-import { within } from './within.ts';
 
 // Both a little short of Slack's 3 seconds and 30 minutes, which began before we heard.
 const TRIGGER_LIFE_MS = 2500;

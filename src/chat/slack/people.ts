@@ -1,11 +1,11 @@
 import { type UsersInfoResponse, WebAPIRateLimitedError, type WebClient } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
 import type { Clock } from '../../core/clock.ts';
+import { within } from '../../core/within.ts';
 import { type Locale, localeOf } from '../../text/translate.ts';
 import type { Block, Span } from '../../views/card.ts';
 import { noneOn } from './api.ts';
 import type { Member, Members } from './render/spans.ts';
-import { within } from './within.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Identity {

@@ -3,10 +3,10 @@ import { ExpressReceiver, type Receiver, SocketModeReceiver } from '@slack/bolt'
 import { WebAPIRateLimitedError } from '@slack/web-api';
 import type { Router } from 'express';
 import type { Log } from '../../core/log.ts';
+import { within } from '../../core/within.ts';
 import type { SlackSettings } from '../../settings.ts';
 import { CALL_TIMEOUT_MS, clientOptions, sdkLogger } from './api.ts';
 import { EVENTS_PATH } from './manifest.ts';
-import { within } from './within.ts';
 
 /** How Slack's deliveries reach the bot. */
 export interface WayIn {

@@ -1,5 +1,6 @@
 import type { AckFn, ViewOutput, ViewResponseAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
+import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import type { Form } from '../../views/card.ts';
 import type { Chat, Reply } from '../contract.ts';
@@ -9,7 +10,6 @@ import { askToTryAgain, type Exchange, openExchange } from './exchange.ts';
 import { noticeModal, placeOf, submissionOf } from './render/modal.ts';
 import { digest } from './render/options.ts';
 import { escapeWithin } from './render/text.ts';
-import { within } from './within.ts';
 
 /** Slack waits 3 s for an acknowledgement, and the network needs its share. */
 export const ACK_WAIT_MS = 2200;

@@ -9,9 +9,9 @@ import {
   type TurnContext,
 } from 'botbuilder';
 import type { BotFrameworkAuthentication, ConnectorClient } from 'botframework-connector';
+import { within } from '../../core/within.ts';
 import type { Posted, TransportFault } from '../../delivery/transport.ts';
 import type { TeamsSettings } from '../../settings.ts';
-import { within } from './deadline.ts';
 import type { Person, Place } from './directory.ts';
 import { transportError } from './faults.ts';
 
@@ -64,7 +64,10 @@ export function createConnector(
     });
     try {
       // Signing in and TeamsInfo take no signal.
-      const answer = await within(TIMEOUT_MS, outcome);
+      const answer = await within(
+        TIMEOUT_MS,
+        outcome.then((result) => ({ result })),
+      );
       if (!answer) throw new Error('Teams did not answer in time.');
       return answer.result;
     } catch (error) {

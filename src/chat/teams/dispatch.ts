@@ -1,12 +1,12 @@
 import { CardFactory } from 'botbuilder';
 import type { JsonObject } from '../../core/json.ts';
+import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import { translate } from '../../text/translate.ts';
 import { type Incoming, type Turn, turnOf } from './activity.ts';
 import { cached } from './cached.ts';
 import { noteChannel } from './channel-events.ts';
 import { type Answer, createConversation } from './conversation.ts';
-import { within } from './deadline.ts';
 import type { Parts } from './parts.ts';
 import type { People } from './people.ts';
 import type { Places } from './places.ts';
@@ -65,7 +65,10 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
   async function onPress(activity: Incoming, turn: Turn): Promise<Answer> {
     let isLate = false;
     const work = remember(turn).then(() => conversation.press(activity, turn, () => isLate));
-    const answer = await within(INVOKE_MS, track(work));
+    const answer = await within(
+      INVOKE_MS,
+      track(work).then((result) => ({ result })),
+    );
     isLate = !answer;
     return (
       answer?.result ?? {
