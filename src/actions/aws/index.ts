@@ -1,6 +1,7 @@
 import { Refusal } from '../../core/refusal.ts';
 import type { AwsConnection } from '../../definition/schema/connection.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
+import { isSafeToRepeat } from '../../engine/repeats.ts';
 import type { Outcome } from '../../engine/task.ts';
 import { msg } from '../../text/message.ts';
 import type { Action } from '../action.ts';
@@ -10,7 +11,7 @@ import { type AwsBudget, createAdmission } from './budget.ts';
 import { prepareAwsRequest } from './check.ts';
 import type { AwsClient, AwsClients } from './clients.ts';
 import { describeError } from './errors.ts';
-import { isSafeToRepeat, send } from './send.ts';
+import { send } from './send.ts';
 
 const STOPPED: Outcome = { kind: 'stopped', mayBeRunning: false };
 

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { isReadOnlyAction } from '../../definition/aws/read-only.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
+import { isSafeToRepeat } from '../../engine/repeats.ts';
 import type { Outcome, Task } from '../../engine/task.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { unlessAborted } from './abort.ts';
@@ -14,10 +15,6 @@ import { readPages } from './pages.ts';
 import { readReply } from './reply.ts';
 
 type Sent = { kind: 'answered'; response: JsonObject; truncated: boolean } | Outcome;
-
-export function isSafeToRepeat(step: StepOf<'aws'>): boolean {
-  return step.idempotent || isReadOnlyAction(step.action);
-}
 
 /** Sends a request once, and tells apart what surely did nothing from what may have taken effect. */
 export async function send(

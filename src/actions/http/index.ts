@@ -3,13 +3,14 @@ import type { LookupFunction } from 'node:net';
 import { Agent } from 'undici';
 import type { HttpConnection } from '../../definition/schema/connection.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
+import { isSafeToRepeat } from '../../engine/repeats.ts';
 import type { Outcome, Task } from '../../engine/task.ts';
 import { msg } from '../../text/message.ts';
 import type { Action, ActionContext } from '../action.ts';
 import { exchange } from './exchange.ts';
 import { assertOriginAllowed, guardLookup } from './guard.ts';
 import { createMask, type Mask, maskError, maskMessage } from './mask.ts';
-import { isSafeToRepeat, outcomeOf } from './outcome.ts';
+import { outcomeOf } from './outcome.ts';
 import { renderHttpRequest } from './request.ts';
 
 export interface HttpOptions {

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
+import { isSafeToRepeat } from '../../engine/repeats.ts';
 import type { Outcome } from '../../engine/task.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { outcomeWithExtracts } from '../extract.ts';
@@ -9,10 +10,6 @@ import { type Mask, maskJson } from './mask.ts';
 import { headersOf, readBody, replyTooLarge } from './reply.ts';
 
 type HttpStep = StepOf<'http'>;
-
-export function isSafeToRepeat(step: HttpStep): boolean {
-  return step.method === 'GET' || step.idempotent;
-}
 
 /** Messages name only the origin: the path of a webhook is often its password. */
 export function outcomeOf(result: Exchange, step: HttpStep, origin: string, mask: Mask | undefined): Outcome {
