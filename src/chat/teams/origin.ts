@@ -1,4 +1,5 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
+import { isSameSecret } from '../../core/secrets.ts';
 
 /** Where a person spoke. The buttons of the private reply act there. */
 export interface Origin {
@@ -15,6 +16,5 @@ export function sealOrigin({ channel, thread = '' }: Origin, person: string, sec
 export function openOrigin(sealed: string, person: string, secret: string): Origin | undefined {
   const [channel = '', thread] = sealed.split(' ');
   const origin = { channel, thread: thread || undefined };
-  const [given, expected] = [Buffer.from(sealed), Buffer.from(sealOrigin(origin, person, secret))];
-  return given.length === expected.length && timingSafeEqual(given, expected) ? origin : undefined;
+  return isSameSecret(sealed, sealOrigin(origin, person, secret)) ? origin : undefined;
 }

@@ -1,5 +1,6 @@
-import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { Request } from 'express';
+import { isSameSecret } from '../../core/secrets.ts';
 import type { AlertSource } from '../../definition/schema/trigger.ts';
 
 const GRAFANA_SIGNATURE = 'x-grafana-alerting-signature';
@@ -13,7 +14,7 @@ export function bearerOf(request: Request): string | undefined {
 }
 
 export function hasToken(request: Request, secret: string): boolean {
-  return isSame(bearerOf(request) ?? '', secret);
+  return isSameSecret(bearerOf(request) ?? '', secret);
 }
 
 export function claimsSignature(request: Request): boolean {
@@ -34,16 +35,10 @@ export function hasSignature(
     const expected = `v1=${sign()}`;
     return (request.get(PAGERDUTY_SIGNATURE) ?? '')
       .split(',')
-      .some((given) => isSame(given.trim(), expected));
+      .some((given) => isSameSecret(given.trim(), expected));
   }
   const timestamp = request.get(GRAFANA_TIMESTAMP);
   const isFresh = timestamp === undefined || Math.abs(now / 1000 - Number(timestamp)) <= TIMESTAMP_SECONDS;
-  const isSigned = isSame(request.get(GRAFANA_SIGNATURE) ?? '', sign(timestamp && `${timestamp}:`));
+  const isSigned = isSameSecret(request.get(GRAFANA_SIGNATURE) ?? '', sign(timestamp && `${timestamp}:`));
   return source === 'alertmanager' && isFresh && isSigned;
-}
-
-/** In constant time. Comparing hashes hides the secret's length too. */
-function isSame(given: string, expected: string): boolean {
-  const hash = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(hash(given), hash(expected));
 }
