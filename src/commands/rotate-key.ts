@@ -10,7 +10,7 @@ export async function rotateKey(): Promise<void> {
 }
 
 /** Each secret is whole under one key or the other at every moment, so this may be interrupted and run again. */
-export async function resealAll({ records }: Pick<Installation, 'records'>): Promise<Message> {
+async function resealAll({ records }: Pick<Installation, 'records'>): Promise<Message> {
   const secrets = await records.sealedSecrets();
   const old = secrets.filter(({ key }) => key === 'old');
   for (const secret of old) await secret.reseal();

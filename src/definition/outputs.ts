@@ -3,7 +3,7 @@ import type { Step, StepType } from './schema/steps.ts';
 const OF_COMMANDS = ['exit_code', 'stdout', 'stderr', 'truncated', 'results'];
 
 /** What each type of step outputs, beside `status` and `error`. */
-export const OUTPUT_FIELDS: Readonly<Record<StepType, readonly string[]>> = {
+const OUTPUT_FIELDS: Readonly<Record<StepType, readonly string[]>> = {
   command: OF_COMMANDS,
   script: OF_COMMANDS,
   http: ['status_code', 'headers', 'body'],

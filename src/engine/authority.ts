@@ -19,14 +19,11 @@ export function approversOf(step: Approval, escalated: boolean): People {
   };
 }
 
-export function isAmong(
-  { roles, members }: People,
-  { actor, role }: Pick<Participant, 'actor' | 'role'>,
-): boolean {
+function isAmong({ roles, members }: People, { actor, role }: Pick<Participant, 'actor' | 'role'>): boolean {
   return actor.kind === 'person' && (roles.includes(role) || members.includes(actor.id));
 }
 
-export function describePeople({ roles, members }: People): (string | Message)[] {
+function describePeople({ roles, members }: People): (string | Message)[] {
   return [...roles.map((role) => msg(`engine.role_${role}`)), ...members];
 }
 

@@ -5,8 +5,6 @@ import { admit } from './audited.ts';
 import { type Caller, type Context, type Page, pageOf } from './context.ts';
 import { normalEmail } from './names.ts';
 
-export type { AuditEntry };
-
 export interface AuditLog {
   /** Newest first. */
   list(caller: Caller, query: AuditFilter & { limit: number; cursor?: string }): Promise<Page<AuditEntry>>;

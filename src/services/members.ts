@@ -7,8 +7,6 @@ import { admit, editing } from './audited.ts';
 import type { Caller, Context } from './context.ts';
 import { normalEmail, parseField } from './names.ts';
 
-export type { Member };
-
 export interface Members {
   list(caller: Caller): Promise<Member[]>;
   get(caller: Caller, email: string): Promise<Member>;

@@ -10,7 +10,7 @@ import { issueLink } from './sign-ins.ts';
 import { issueToken } from './tokens.ts';
 
 /** The admin of an installation whose settings name none. No chat service can vouch for this address. */
-export const LOCAL_ADMIN = 'admin@runbook.localhost';
+const LOCAL_ADMIN = 'admin@runbook.localhost';
 
 /** What may be done with the server's own settings, and no role. */
 export interface Operator {

@@ -3,7 +3,7 @@ import PostalMime, { type Email } from 'postal-mime';
 import { SMTPServer } from 'smtp-server';
 import { onTestFinished } from 'vitest';
 
-export const FROM = 'Runbook <runbook@example.com>';
+const FROM = 'Runbook <runbook@example.com>';
 const PASSWORD = 'p@ss/word';
 
 type Stage = 'connect' | 'from' | 'to' | 'data';

@@ -7,7 +7,7 @@ import { apiClient, ok } from '../support/api-client.ts';
 import { ADMIN, type Bot, type BotOptions, startBot } from '../support/bot.ts';
 import { startBotProcess } from '../support/bot-process.ts';
 
-export const HOST = 'i-0123456789abcdef0';
+const HOST = 'i-0123456789abcdef0';
 /** Leases that run out within a test. */
 export const SHORT_LEASE = { heartbeat: 100, deadAfter: 1500, sweep: 200 };
 export const APPROVAL = { name: 'gate', type: 'approval', approvers: { roles: ['admin', 'editor'] } };

@@ -6,7 +6,7 @@ import { stepsOf } from '../../src/definition/reach.ts';
 import { runTests } from '../../src/simulation/run-tests.ts';
 import { translate } from '../../src/text/translate.ts';
 
-export const said = ({ path, message }) => `${formatPath(path)}: ${translate(message, 'en')}`;
+const said = ({ path, message }) => `${formatPath(path)}: ${translate(message, 'en')}`;
 
 /** A definition that has no problem. */
 export async function valid(value, context = {}) {

@@ -21,7 +21,7 @@ export function renderUrl(template: string, scope: Scope, baseUrl: string | unde
   return url;
 }
 
-export function percentEncode(text: string): string {
+function percentEncode(text: string): string {
   // Half of a surrogate pair has no UTF-8, and would make the encoder throw.
   return encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\uFFFD'));
 }

@@ -27,7 +27,7 @@ export interface Installation {
   locale?: Locale;
 }
 
-export function teamsManifest({ appId, publicUrl, locale = 'en' }: Installation): JsonObject {
+function teamsManifest({ appId, publicUrl, locale = 'en' }: Installation): JsonObject {
   const text = (key: MessageKey): string => translate(msg(key), locale);
   const commands = Object.entries(COMMANDS).map(([title, key]) => ({ title, description: text(key) }));
   return {

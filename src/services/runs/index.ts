@@ -19,7 +19,7 @@ import { type Timeline, timelineOf } from './timeline.ts';
 import { runsWaitingFor } from './waiting.ts';
 
 export { LockHeld } from '../../runner/create.ts';
-export type { ActRequest, LogLine, RunRef, RunRow, Started, StartRequest };
+export type { LogLine, RunRow, Started, StartRequest };
 
 export interface RunQuery {
   runbook?: string;

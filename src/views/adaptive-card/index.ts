@@ -8,7 +8,7 @@ import { mentionOf } from './spans.ts';
 import { execute } from './submission.ts';
 
 export { withoutLayout } from './literal.ts';
-export type { Account, AdaptiveOptions } from './options.ts';
+export type { AdaptiveOptions } from './options.ts';
 export { readSubmission, type Submission } from './submission.ts';
 
 /** An Adaptive Card 1.5. Every press is an Action.Execute whose data `readSubmission` reads. */

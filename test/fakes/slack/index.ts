@@ -21,7 +21,7 @@ import { startService } from './service.ts';
 import { webApi } from './web-api.ts';
 import { BOT, type Channel, createWorkspace, type Message, SECRETS, TEAM, type User } from './workspace.ts';
 
-export { blockKitViolations, viewViolations } from './block-kit.ts';
+export { blockKitViolations } from './block-kit.ts';
 export type { SlackPerson } from './person.ts';
 export { buttonLabels, pings, visibleText } from './reading.ts';
 export type { Channel as SlackChannel, Message as SlackMessage, View as SlackView } from './workspace.ts';

@@ -20,7 +20,7 @@ export interface FakeSsmOptions {
 }
 
 /** Systems Manager as a request handler, which can be the `fallback` of the fake AWS. It really runs commands. */
-export function createFakeSsm({ instances = [], now = Date.now }: FakeSsmOptions = {}) {
+function createFakeSsm({ instances = [], now = Date.now }: FakeSsmOptions = {}) {
   const violations: string[] = [];
   const calls: Operation[] = [];
   const faults: { operation: Operation; fault: Fault; left: number }[] = [];

@@ -19,7 +19,7 @@ export const count = z.int().min(0);
 export const texts = z.array(z.string());
 export const values = knownAs<JsonObject>(z.record(z.string(), z.unknown()));
 
-export const fieldProblem = named(
+const fieldProblem = named(
   'FieldProblem',
   z.object({ path: z.string(), message: z.string(), line: count.optional(), column: count.optional() }),
 );

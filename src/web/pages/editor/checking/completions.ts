@@ -47,7 +47,7 @@ export function siblingSteps({ steps }: Outline, field: Path): Option[] {
 }
 
 /** The steps that have run when a field is read. `until` and `collect` come after their own step's work. */
-export function seenFrom(outline: Outline, field: Path): Outline {
+function seenFrom(outline: Outline, field: Path): Outline {
   const at = outline.steps.findLastIndex(({ path }) => holds(path, field));
   const own = outline.steps[at];
   const readsAfter = own && ['until', 'collect', 'vars'].includes(String(field[own.path.length]));
