@@ -154,6 +154,7 @@ test('runs come in pages, newest first, by runbook and status', async () => {
   const runs = [await team.admin.start(slug), await team.admin.start(slug), await team.admin.start(slug)];
   const first = await ok(team.viewer.get(`runs?runbook=${slug}&status=&limit=2`));
   const second = await ok(team.viewer.get(`runs?runbook=${slug}&limit=2&cursor=${first.next}`));
+  expect(first.items[0].started_by).toMatch(/@example\.com$/);
   expect([...first.items, ...second.items].map(({ id }) => id)).toEqual(runs.map(({ id }) => id).reverse());
   expect(second.next).toBeNull();
   await ok(team.admin.act(runs[1], 'cancel'));
