@@ -57,7 +57,9 @@ export function createRunIndex(database: Database, persist: Persist): RunIndex {
       return persist(async () => (await insert(document)) || isOurs());
     },
 
-    idOfKey: async (project, idempotencyKey) => (await Run.exists({ project, idempotencyKey }))?._id,
+    // Here and in `fate`, a run that a failover could still roll back must not pass for started.
+    idOfKey: async (project, idempotencyKey) =>
+      (await Run.exists({ project, idempotencyKey }).readConcern('majority'))?._id,
 
     hasNumber: async (project, number) => (await Run.exists({ project, number })) !== null,
 
@@ -98,7 +100,7 @@ export function createRunIndex(database: Database, persist: Persist): RunIndex {
     },
 
     async fate(id) {
-      const document = await Run.findById(id, 'refusal').lean();
+      const document = await Run.findById(id, 'refusal').readConcern('majority').lean();
       if (!document) return undefined;
       return document.refusal === undefined ? 'exists' : JSON.parse(document.refusal);
     },

@@ -1,15 +1,18 @@
 import type { mongo } from 'mongoose';
 import { expect, onTestFinished, test } from 'vitest';
 import { createJournal } from '../../src/store/journal.ts';
+import { createRunIndex } from '../../src/store/run-index.ts';
 import { startReplicaSet } from '../chaos/replica-set.ts';
 import { openTestDatabase } from '../support/database.ts';
 
-test('an entry that a failover could still roll back is not read until it is durable', async () => {
+test('a run or an entry that a failover could still roll back is not read until it is durable', async () => {
   const set = await startReplicaSet({ electionTimeoutMillis: 60_000 });
   onTestFinished(set.close);
   const database = await openTestDatabase(set.uri);
   onTestFinished(database.close);
   const journal = createJournal(database, (work) => work());
+  const index = createRunIndex(database, (work) => work());
+  const findRun = () => Promise.all([index.idOfKey('default', 'key'), index.fate('run')]);
   const primary = await set.primary();
   const tellOthers = (command: mongo.Document) =>
     Promise.all(set.members.map((member) => member !== primary && member.command(command)));
@@ -22,6 +25,9 @@ test('an entry that a failover could still roll back is not read until it is dur
   await tellOthers({ fsync: 1, lock: true });
   const appended = journal.append('run', { seq: 1, at: 0, changes: [] });
   await expect.poll(() => journal.movedOn([{ id: 'run', seq: 0 }]), { timeout: 30_000 }).toEqual(['run']);
+  const run: any = { _id: 'run', project: 'default', idempotencyKey: 'key' };
+  await database.connection.collection('runs').insertOne(run, { writeConcern: { w: 1 } });
+  const foundEarly = await findRun();
   const seen: number[] = [];
   const reading = (async () => {
     for await (const { seq } of journal.read('run')) seen.push(seq);
@@ -32,4 +38,6 @@ test('an entry that a failover could still roll back is not read until it is dur
   await tellOthers({ fsyncUnlock: 1 });
   await Promise.all([appended, reading]);
   expect([seenEarly, seen]).toEqual([[], [1]]);
+  expect(foundEarly).toEqual([undefined, undefined]);
+  await expect.poll(findRun, { timeout: 30_000 }).toEqual(['run', 'exists']);
 }, 180_000);
