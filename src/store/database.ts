@@ -2,7 +2,7 @@ import mongoose, { type Connection, mongo } from 'mongoose';
 import type { Log } from '../core/log.ts';
 import { Refusal } from '../core/refusal.ts';
 import { msg } from '../text/message.ts';
-import { type EmbeddedSettings, useEmbeddedServer } from './embedded/server.ts';
+import { type EmbeddedSettings, joinEmbeddedServer } from './embedded/server.ts';
 import { migrate } from './migrate.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
@@ -29,7 +29,7 @@ export async function openDatabase(
       throw explain(error);
     });
   }
-  const server = await useEmbeddedServer(settings, log);
+  const server = await joinEmbeddedServer(settings, log);
   try {
     const database = await connect(server.uri, log);
     return { ...database, close: () => database.close().finally(server.release) };

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { createLog } from '../../src/core/log.ts';
-import { useEmbeddedServer } from '../../src/store/embedded/server.ts';
+import { joinEmbeddedServer } from '../../src/store/embedded/server.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -15,7 +15,7 @@ declare module 'vitest' {
 export default async function setup(project: TestProject) {
   const dataDir = mkdtempSync(join(tmpdir(), 'runbook-test-'));
   const removeData = () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 });
-  const server = await useEmbeddedServer({ dataDir }, createLog('error'));
+  const server = await joinEmbeddedServer({ dataDir }, createLog('error'));
   project.provide('mongodbUri', server.uri);
 
   // An interrupted run skips the teardown, and mongod is made to outlive its parent.

@@ -26,7 +26,7 @@ export interface EmbeddedServer {
 type Role = 'using' | 'leaving';
 
 /** Starts the mongod of a data folder, or joins the one that is running. */
-export async function useEmbeddedServer(
+export async function joinEmbeddedServer(
   { dataDir, locale = 'en' }: EmbeddedSettings,
   log: Log,
 ): Promise<EmbeddedServer> {
