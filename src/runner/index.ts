@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HANDOVER } from '../actions/action.ts';
+import { within } from '../core/within.ts';
 import type { Act } from '../engine/events.ts';
 import type { RunState } from '../engine/run-state.ts';
 import { type NewRun, type Started, startRun } from './create.ts';
@@ -56,10 +57,6 @@ export function createRunner(options: RunnerOptions): Runner {
         log.warn({ err: error }, 'The journal could not be watched'),
       );
     }
-  }
-
-  function within(milliseconds: number, work: Promise<unknown>): Promise<unknown> {
-    return Promise.race([work, sleep(milliseconds, undefined, { ref: false })]);
   }
 
   return {
