@@ -23,6 +23,7 @@ describe('settings', () => {
       dataDir: resolve('.runbook'),
       host: '127.0.0.1',
       port: 3000,
+      proxies: 0,
       admins: [],
       httpAllow: [],
       pauseExpirySeconds: 86_400,

@@ -19,13 +19,13 @@ const URGENT = new Set<Change['type']>([
   'failure_passed',
 ]);
 
-/** Decides the event and appends the result. If another process got there first, decides again. */
-export async function commit(runtime: Runtime, session: Session, event: RunEvent): Promise<void> {
+/** Decides the events and appends the result as one entry. If another process got there first, decides again. */
+export async function commit(runtime: Runtime, session: Session, ...events: RunEvent[]): Promise<void> {
   const { store, slots } = runtime;
   try {
     for (;;) {
       const before = session.run;
-      const { run, entry } = fenced(session, event, decideNow(runtime, session, event), runtime.clock());
+      const { run, entry } = fenced(session, events, decideNow(runtime, session, events), runtime.clock());
       if (!entry) return;
 
       if (mayBeParked(before)) {
@@ -53,21 +53,30 @@ export async function commit(runtime: Runtime, session: Session, event: RunEvent
   }
 }
 
-function decideNow(runtime: Runtime, session: Session, event: RunEvent): Decision {
+function decideNow(runtime: Runtime, session: Session, events: readonly RunEvent[]): Decision {
   const { clock, urlOf, pauseExpirySeconds, slots, lease } = runtime;
   const sender = slots.take(session) ? lease.processId : undefined;
-  return decide(session.run, event, {
-    now: clock(),
-    definitions: session.definitions,
-    urlOf,
-    pauseExpirySeconds,
-    sender,
+  const situation = { now: clock(), definitions: session.definitions, urlOf, pauseExpirySeconds, sender };
+  return events.reduce<Decision>((sofar, event) => joined(sofar, decide(sofar.run, event, situation)), {
+    run: session.run,
   });
 }
 
+function joined(first: Decision, second: Decision): Decision {
+  if (!second.entry) return first;
+  if (!first.entry) return second;
+  const changes = [...first.entry.changes, ...second.entry.changes];
+  return { run: { ...second.run, seq: first.entry.seq }, entry: { ...first.entry, changes } };
+}
+
 /** Someone announced an entry and died. An empty one takes its place, so that the run can be parked again. */
-function fenced({ expectedSeq }: Session, event: RunEvent, decision: Decision, at: number): Decision {
+function fenced(
+  { expectedSeq }: Session,
+  [event]: readonly RunEvent[],
+  decision: Decision,
+  at: number,
+): Decision {
   const { run, entry } = decision;
-  if (entry || event.type !== 'wake' || expectedSeq <= run.seq || isFinal(run.status)) return decision;
+  if (entry || event?.type !== 'wake' || expectedSeq <= run.seq || isFinal(run.status)) return decision;
   return { run: { ...run, seq: run.seq + 1 }, entry: { seq: run.seq + 1, at, changes: [] } };
 }

@@ -8,6 +8,7 @@ import type { ChildLink } from '../engine/run-state.ts';
 import type { Viewpoint } from '../engine/scope.ts';
 import type { Fate } from '../store/run-index.ts';
 import { insertRun } from './create.ts';
+import { reportTo } from './reports.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Creates and cancels the children that these entries ask for. */
@@ -34,7 +35,7 @@ export async function followChildren(
 export async function reportToParent(runtime: Runtime, child: PinnedRun): Promise<void> {
   const { id, parent } = child.run.header;
   const report = parent && parent.kind !== 'async' ? reportOf(child) : undefined;
-  if (parent && report) await runtime.submit(parent.id, { type: 'child_reported', id, report });
+  if (parent && report) await reportTo(runtime, parent.id, id, report);
 }
 
 async function followChild(
@@ -44,7 +45,7 @@ async function followChild(
   enrolled: Enrolled,
 ): Promise<void> {
   const report = (what: ChildReport): Promise<unknown> =>
-    runtime.submit(parent.run.header.id, { type: 'child_reported', id: link.id, report: what });
+    reportTo(runtime, parent.run.header.id, link.id, what);
   const fate =
     (await runtime.store.index.fate(link.id)) ?? (await createChild(runtime, parent, link, enrolled));
   if (fate !== 'exists') await report({ status: 'refused', error: fate, calls: 0 });

@@ -43,6 +43,7 @@ export function createRunner(options: RunnerOptions): Runner {
     ...options,
     timing,
     lease: createLease(store.heartbeats, timing, log),
+    reports: new Map(),
     sessions: createSessions(store.reader),
     slots: createSlots(options.capacity ?? DEFAULT_CAPACITY, (id) => driveAndSettle(runtime, id)),
     submit: (id, event) => submit(runtime, id, event),

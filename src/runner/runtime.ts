@@ -3,6 +3,7 @@ import type { Viewpoint } from '../engine/scope.ts';
 import type { StoredRun } from '../store/run-reader.ts';
 import type { Lease } from './lease.ts';
 import type { RunnerOptions, Timing } from './options.ts';
+import type { PendingReports } from './reports.ts';
 import type { Session, Sessions } from './session.ts';
 import type { Slots } from './slots.ts';
 
@@ -12,6 +13,7 @@ export interface Runtime extends RunnerOptions {
   lease: Lease;
   sessions: Sessions;
   slots: Slots;
+  reports: PendingReports;
   /** Decides an event and makes the result durable. Undefined if there is no such run. */
   submit(id: string, event: RunEvent): Promise<Session | undefined>;
   /** Does whatever a run is due for. It is harmless at any time. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json.ts';
+import { isJsonObject, type JsonObject } from '../../core/json.ts';
 import { msg } from '../../text/message.ts';
 import type { Step, StepType } from '../schema/steps.ts';
 import { type Findings, problem, type Subject, under } from './rule.ts';
@@ -33,6 +33,7 @@ function* checkMock(step: Step, mock: JsonObject | JsonObject[]): Findings {
   }
   const mends = { status: INSTEAD_OF_STATUS[step.type] ?? 'fail', error: 'fail' };
   for (const [field, instead] of Object.entries(mends)) {
-    if (field in mock) yield problem([field], msg('definition.mockSetsEnding', { field, instead }));
+    if (isJsonObject(mock) && field in mock)
+      yield problem([field], msg('definition.mockSetsEnding', { field, instead }));
   }
 }
