@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { figure, median } from '../figure.ts';
-import { inParallel, sample, until } from '../measure.ts';
+import { inParallel, sample, timed, until } from '../measure.ts';
 import { APPROVAL, startBot } from '../rig/bot.ts';
 import type { Scenario } from '../rig/rig.ts';
 import { startTarget } from '../rig/target.ts';
@@ -19,12 +19,17 @@ export const waiting: Scenario = async (rig) => {
   );
   const parked = () => bot.mongod.db.collection('runs').countDocuments({ settledSeq: 1, endedAt: null });
   await until('every run to wait', async () => (await parked()) === RUNS, { everyMs: 200 });
+  const owed = () => bot.mongod.db.collection('outbox').countDocuments({ owedAt: { $exists: true } });
+  const toldMs = await timed(() =>
+    until('every approver to be told', async () => (await owed()) === 0, { everyMs: 500 }),
+  );
 
   await sleep(REST_MS);
   const before = [bot.cpuMs(), bot.mongod.cpuMs()] as const;
   await sleep(WATCH_MS);
   const percent = (ms: number) => (ms / WATCH_MS) * 100;
   return [
+    figure('From the last start until the last of 5,000 private requests is posted', toldMs, 'ms'),
     figure('10,000 waiting runs: memory of the process that started them', bot.residentMegabytes(), 'MB', {
       under: 300,
     }),

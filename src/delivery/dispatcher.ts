@@ -1,7 +1,7 @@
-import { cardId } from '../store/outbox.ts';
+import { type Backlog, readBacklog } from './backlog.ts';
 import { createBackoff } from './backoff.ts';
 import { createBudget, keysOf, longestWindow, STORED_CALL_SLACK_MS } from './budget.ts';
-import { CARDS_PER_ROUND, inTurn, type Job, jobsOf } from './jobs.ts';
+import { CARDS_PER_ROUND, inTurn, type Job } from './jobs.ts';
 import type { Carrier, Runtime } from './options.ts';
 import { send } from './send.ts';
 import type { RateRule, TransportError } from './transport.ts';
@@ -27,7 +27,7 @@ export async function createDispatcher(
   transport: Carrier,
   tenure: Tenure,
 ): Promise<Dispatcher> {
-  const { outbox, publishers, timing, log } = runtime;
+  const { publishers, timing, log } = runtime;
   const { service } = transport;
   const budget = createBudget(await publishers.recentCalls(service));
   // A message waits longer than its place, so that one that always fails lets its neighbours by.
@@ -36,6 +36,7 @@ export async function createDispatcher(
   const inFlight = new Map<string, { place: string; done: Promise<void> }>();
   const cardsSentAt = new Map<string, number>();
   const round = new Set<string>();
+  let backlog: Backlog = { jobs: new Set(), keepUntil: 0 };
 
   function rulesOf({ call }: Job): RateRule[] {
     const rules = call ? transport.rates(call) : [];
@@ -109,6 +110,7 @@ export async function createDispatcher(
   }
 
   function begin(job: Job, rules: RateRule[]): void {
+    backlog.jobs.delete(job);
     const done = work(job, rules).finally(() => {
       inFlight.delete(job.message._id);
       tenure.wake();
@@ -120,23 +122,21 @@ export async function createDispatcher(
     idle: () => Promise.all([...inFlight.values()].map(({ done }) => done)),
 
     async dispatch() {
-      // What is in flight now may end while we read, and we would read it as it was before.
-      const busy = new Set(inFlight.keys());
-      const owed = await outbox.owed(service);
-      const notices = owed.filter(({ subject }) => subject.kind !== 'card');
-      const cards = await outbox.byIds([...new Set(notices.map(({ thread }) => cardId(thread)))]);
-      const ours = cards.filter((card) => card.service === service);
+      const isKept = Date.now() < backlog.keepUntil;
+      if (!isKept) backlog = await readBacklog(runtime, transport, new Set(inFlight.keys()));
       for (const [id, at] of cardsSentAt) if (at + timing.cardInterval < Date.now()) cardsSentAt.delete(id);
 
       // One time for all, or a turn that falls due in mid-loop would go to whoever came next.
       const now = Date.now();
-      let next = Infinity;
-      for (const job of inTurn(jobsOf(owed, ours, transport.find !== undefined), round)) {
-        if (busy.has(job.message._id) || !tenure.isHeld()) continue;
+      let next = isKept ? backlog.keepUntil : Infinity;
+      const full = new Set<string>();
+      for (const job of inTurn([...backlog.jobs], round)) {
+        if (full.has(job.place) || !tenure.isHeld()) continue;
         const rules = rulesOf(job);
         const due = readyAt(job, rules);
         if (due > now) next = Math.min(next, due);
         else if (hasRoom(job)) begin(job, rules);
+        else full.add(job.place);
       }
       return next;
     },

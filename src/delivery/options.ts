@@ -41,7 +41,7 @@ export interface DeliveryTiming {
 }
 
 export const DEFAULT_TIMING: DeliveryTiming = {
-  poll: 500,
+  poll: 1000,
   lease: 8000,
   cardInterval: 500,
   backoff: 500,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '../core/within.ts';
 import { createDispatcher, type Dispatcher } from './dispatcher.ts';
 import type { Carrier, Runtime } from './options.ts';
 
@@ -75,8 +76,6 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
   }
 
   const looking = keepLooking();
-  const briefly = (work: Promise<unknown>): Promise<unknown> =>
-    Promise.race([work, sleep(timing.grace, undefined, { ref: false })]);
 
   return {
     wake() {
@@ -86,9 +85,12 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
     async stop() {
       stopping = true;
       wake();
-      await briefly(looking.then(() => dispatcher?.idle()));
+      await within(
+        timing.grace,
+        looking.then(() => dispatcher?.idle()),
+      );
       renewedAt = -Infinity;
-      await briefly(publishers.release(service, holder)).catch((error: unknown) =>
+      await within(timing.grace, publishers.release(service, holder)).catch((error: unknown) =>
         log.warn({ err: error, service }, "The publisher's lease was not released"),
       );
     },

@@ -9,7 +9,7 @@ export function createAgenda({ connection }: Database, log: Log): Agenda {
     backend: new MongoBackend({ mongo: connection.getClient().db(connection.name), ensureIndex: false }),
     // Without a channel, a job that is due before the next poll waits for that poll.
     notificationChannel: new InMemoryNotificationChannel(),
-    processEvery: 1000,
+    processEvery: 2000,
     defaultLockLifetime: 5000,
     maxConcurrency: 200,
     removeOnComplete: true,
