@@ -1,13 +1,32 @@
 import { defineConfig } from 'vitest/config';
 
+export const globalSetup = ['test/support/global-setup.ts'];
+export const everyTest = {
+  setupFiles: ['test/support/offline.ts'],
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+};
+
+/** nock replaces Node's HTTP modules for the whole process. */
+const ALONE = ['test/actions/aws/endpoints.test.ts'];
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/outside/**'],
-    globalSetup: ['test/support/global-setup.ts'],
-    setupFiles: ['test/support/offline.ts'],
-    maxWorkers: 3,
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    globalSetup,
+    // Most tests wait on a database, a browser or another process, so there are more workers than cores.
+    maxWorkers: 4,
+    projects: [
+      // Loading the product again for each file would take a fifth of the run.
+      {
+        test: {
+          ...everyTest,
+          name: 'all',
+          isolate: false,
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/outside/**', ...ALONE],
+        },
+      },
+      { test: { ...everyTest, name: 'alone', include: ALONE } },
+    ],
   },
 });

@@ -62,7 +62,10 @@ async function park(
   const isWatched = run.request !== undefined || run.status === 'queued' || run.yielded;
   if (needsMarking(runtime, session, run, entries)) {
     session.markedAt = runtime.clock();
-    await runtime.store.index.settle(run, isWatched ? soon(runtime) : deadline);
+    await runtime.store.index.settle(
+      { run, definitions: session.definitions },
+      isWatched ? soon(runtime) : deadline,
+    );
   }
   session.settledSeq = run.seq;
   session.unsettled = session.unsettled.filter(({ seq }) => seq > run.seq);

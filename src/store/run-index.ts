@@ -1,6 +1,8 @@
 import type { mongo } from 'mongoose';
+import { awaitedPeople } from '../engine/awaited.ts';
 import type { RunHeader } from '../engine/header.ts';
-import { initialState, isFinal, type RunState } from '../engine/run-state.ts';
+import type { PinnedRun } from '../engine/plan.ts';
+import { initialState, isFinal } from '../engine/run-state.ts';
 import type { Message } from '../text/message.ts';
 import { batched } from './batch.ts';
 import type { Database } from './database.ts';
@@ -21,7 +23,7 @@ export interface RunIndex {
   /** Durably, before entry `seq` is appended to a parked run, so that a crash can't strand it. */
   expect(id: string, seq: number, wakeAt: number): Promise<void>;
   /** Last of all. It does nothing if a later entry is expected or settled. */
-  settle(run: RunState, wakeAt: number | undefined): Promise<void>;
+  settle(pinned: PinnedRun, wakeAt: number | undefined): Promise<void>;
   due(now: number): AsyncIterable<{ _id: string }>;
   /** Counts children under a top-level run, once each, and returns all that are counted. */
   enrol(
@@ -66,16 +68,20 @@ export function createRunIndex(database: Database, persist: Persist): RunIndex {
     expect: (_id, seq, wakeAt) =>
       update({ updateOne: { filter: { _id }, update: { $max: { expectedSeq: seq }, $min: { wakeAt } } } }),
 
-    settle({ header, seq, status, updatedAt, blemished }, wakeAt) {
+    settle(pinned, wakeAt) {
+      const { header, seq, status, updatedAt, blemished } = pinned.run;
+      const awaits = awaitedPeople(pinned)?.slice();
       const filter = { _id: header.id, expectedSeq: { $lte: seq }, settledSeq: { $lte: seq } };
       const $set = {
         status,
         settledSeq: seq,
         wakeAt,
+        awaits,
         ...(isFinal(status) && { endedAt: updatedAt, blemished }),
       };
       const $unset: Record<string, 1> = isFinal(status) ? { lock: 1, wantsLock: 1 } : {};
       if (wakeAt === undefined) $unset.wakeAt = 1;
+      if (awaits === undefined) $unset.awaits = 1;
       return update({ updateOne: { filter, update: { $set, $unset } } });
     },
 

@@ -24,6 +24,8 @@ export interface RunFilter {
   ownThread?: boolean;
   /** false leaves out the branches of `parallel` steps. */
   branches?: boolean;
+  /** Only runs that may be waiting for one of these roles or addresses. */
+  awaiting?: readonly string[];
   /** Only runs with a lower number. */
   before?: number;
 }
@@ -40,11 +42,12 @@ const ROW = 'project number runbook mode status startedBy startedAt endedAt pare
 export function createRunList(database: Database): RunList {
   const Runs = runModel(database);
   return {
-    async find(project, { runbook, statuses, ownThread, branches, before }, limit) {
+    async find(project, { runbook, statuses, ownThread, branches, awaiting, before }, limit) {
       const filter = {
         project,
         ...(runbook !== undefined && { runbook }),
         ...(statuses && { status: { $in: statuses } }),
+        ...(awaiting && { awaits: { $exists: true, $in: awaiting } }),
         ...(before !== undefined && { number: { $lt: before } }),
         ...(branches === false && { isBranch: { $exists: false } }),
         ...(ownThread && { $expr: { $eq: ['$_id', '$threadId'] } }),

@@ -21,6 +21,8 @@ export interface RunDocument {
   blemished?: boolean;
   /** It is in its runbook's figures. */
   counted?: boolean;
+  /** While it waits for a person: the roles and addresses of those who may be meant. */
+  awaits?: string[];
   /** Absent on a top-level run. */
   parentId?: string;
   /** It is one branch of its parent's `parallel` step. */
@@ -73,6 +75,7 @@ const schema = new Schema<RunDocument>(
     settledSeq: Number,
     lock: String,
     wantsLock: String,
+    awaits: ids,
     calls: ids,
     children: ids,
     refusal: String,

@@ -16,6 +16,17 @@ function latch() {
   return { open, opened };
 }
 
+test('a long backlog is posted whole, and nothing in it twice', async () => {
+  const { slack, start, reached, settled, publish } = await createStage();
+  const ids = await Promise.all(Array.from({ length: 150 }, () => start({ steps: [say('news')] })));
+  await Promise.all(ids.map((id) => reached(id, 'completed')));
+  publish();
+  await settled();
+  const cards = slack.in('ops').filter(({ thread }) => !thread);
+  const threads = cards.map(({ id }) => newsOf(slack.messages.filter(({ thread }) => thread === id)));
+  expect(threads).toEqual(ids.map(() => ['news', 'Completed']));
+});
+
 describe('faults', () => {
   test('a deleted card is posted again, and its thread carries on under it', async () => {
     const { slack, start, shown, act, publish, delivery } = await createStage();

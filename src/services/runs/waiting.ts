@@ -19,8 +19,7 @@ export async function runsWaitingFor(
 ): Promise<RunFamily[]> {
   const role = await admit(context, caller, 'runs');
   const { reader } = context.runStore;
-  const statuses = ['awaiting_approval', 'awaiting_input', 'paused'] as const;
-  const rows = await context.runList.find(caller.project, { statuses }, LOOKED_AT);
+  const rows = await context.runList.find(caller.project, { awaiting: [role, caller.actor.id] }, LOOKED_AT);
   const found: RunFamily[] = [];
   while (rows.length > 0 && found.length < limit) {
     const families = rows.splice(0, READ_AT_ONCE).map(async ({ id, threadId }) => {

@@ -18,6 +18,7 @@ const INDEXES: Record<string, mongo.IndexDescription[]> = {
     },
     { key: { project: 1, lock: 1 }, unique: true, partialFilterExpression: having('lock') },
     { key: { project: 1, wantsLock: 1, number: 1 }, partialFilterExpression: having('wantsLock') },
+    { key: { project: 1, awaits: 1, number: -1 }, partialFilterExpression: having('awaits') },
     { key: { wakeAt: 1 }, partialFilterExpression: having('wakeAt') },
     { key: { endedAt: 1 }, partialFilterExpression: having('endedAt') },
   ],

@@ -73,7 +73,9 @@ export function createInbound(workspace: Workspace, server: Server) {
       : byHttp(kind, payload, retry, forgery)
     ).catch(() => ({ status: 0, body: undefined }));
     const ack = { kind, payload, ...answer, ms: performance.now() - started };
-    if (ack.status !== 200 && !forgery) {
+    // The app's own calls cause events, and one can arrive just after it has stopped. Slack would send it again.
+    const foundAppStopped = payload.event && ack.status === 0 && ack.ms < ACK_MS / 2;
+    if (ack.status !== 200 && !forgery && !foundAppStopped) {
       const name = payload.command ?? payload.event?.type ?? payload.type;
       workspace.violations.push(`${name} was not acknowledged within 3 s (status ${ack.status})`);
     }
