@@ -53,7 +53,9 @@ export function answerErrors(fallback: Locale, log: Log): ErrorRequestHandler {
     };
     if (error instanceof Refusal) send(STATUSES[error.kind], error.reason, error.problems);
     else if (!isClientError(error)) {
-      log.error({ err: error, method: request.method, path: request.path }, 'A request failed');
+      // A stop doesn't wait for a request whose client has left, so that one may find the database closed.
+      const level = request.socket.destroyed ? 'warn' : 'error';
+      log[level]({ err: error, method: request.method, path: request.path }, 'A request failed');
       send(500, msg('api.internalFault'));
     } else if (error.status === 413) send(413, msg('api.bodyTooLarge', { limit: LIMITS.fileBytes }));
     else send(error.status, msg('api.unreadableRequest', { cause: error.message }));

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { slackManifest } from '../../src/chat/slack/manifest.ts';
 import type { Role } from '../../src/core/actor.ts';
+import { cardId } from '../../src/store/outbox.ts';
 import { type HttpTarget, startHttpTarget } from '../fakes/http-target.ts';
 import { type FakeSlack, startFakeSlack } from '../fakes/slack/index.ts';
 import type { FakeTeams } from '../fakes/teams/index.ts';
@@ -156,7 +157,14 @@ async function roomOf(bot: Bot, driver: Driver) {
       interval: 10,
     });
     const title = new RegExp(`^.* · #${number}\n`);
-    const card = (...wanted: Wanted[]) => find(driver.channel, [title, ...wanted]);
+    async function card(...wanted: Wanted[]) {
+      const found = await find(driver.channel, [title, ...wanted]);
+      // No person could reply in the instant before the bot has noted where its own card is.
+      const outbox = bot.app.database.connection.collection<any>('outbox');
+      const unnoted = { _id: cardId(id), posted: { $exists: false } };
+      await expect.poll(() => outbox.countDocuments(unnoted), { timeout: 20_000 }).toBe(0);
+      return found;
+    }
     const replies = async () => driver.thread(await card());
     return {
       id: id as string,

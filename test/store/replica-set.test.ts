@@ -1,5 +1,5 @@
 import type { mongo } from 'mongoose';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createJournal } from '../../src/store/journal.ts';
 import { createRunIndex } from '../../src/store/run-index.ts';
 import { startReplicaSet } from '../chaos/replica-set.ts';
@@ -15,13 +15,15 @@ test('a run or an entry that a failover could still roll back is not read until 
   const findRun = () => Promise.all([index.idOfKey('default', 'key'), index.fate('run')]);
   const primary = await set.primary();
   const tellOthers = (command: mongo.Document) =>
-    Promise.all(set.members.map((member) => member !== primary && member.command(command)));
+    Promise.all(
+      set.members.map((member) => member !== primary && vi.waitFor(() => member.command(command), 60_000)),
+    );
   const isWaitingForOthers = async () => {
     const slowReads = { 'command.find': 'journal', secs_running: { $gte: 1 } };
     return (await primary.command({ currentOp: 1, ...slowReads })).inprog.length > 0;
   };
 
-  // A locked member copies nothing.
+  // A locked member copies nothing. One that has only just joined refuses the lock for a moment.
   await tellOthers({ fsync: 1, lock: true });
   const appended = journal.append('run', { seq: 1, at: 0, changes: [] });
   await expect.poll(() => journal.movedOn([{ id: 'run', seq: 0 }]), { timeout: 30_000 }).toEqual(['run']);

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import express from 'express';
 import { pino } from 'pino';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import type { Reply, Speaker } from '../../../src/chat/contract.ts';
 import { createTeams } from '../../../src/chat/teams/index.ts';
 import { createTeamsDirectory } from '../../../src/store/teams-directory.ts';
 import type { Block, Card } from '../../../src/views/card.ts';
 import { startFakeTeams } from '../../fakes/teams/index.ts';
-import { openTestDatabase } from '../../support/database.ts';
+import { openTestDatabase, testDatabaseUri } from '../../support/database.ts';
 
 export const card = (text: string, ...blocks: Block[]): Card => ({
   summary: text,
@@ -16,16 +16,15 @@ export const card = (text: string, ...blocks: Block[]): Card => ({
 });
 export const button = (label: string): Block => ({ type: 'buttons', buttons: [{ label, press: label }] });
 
-let database: Awaited<ReturnType<typeof openTestDatabase>>;
-let directory: ReturnType<typeof createTeamsDirectory>;
-beforeAll(async () => {
-  database = await openTestDatabase();
-  directory = createTeamsDirectory(database);
-});
-afterAll(() => database.close());
+// One database serves every test in turn, since migrating a new one takes longer than a test.
+let mongodbUri: string | undefined;
 
 /** The surface between the fake Teams and a `Chat` that gives the replies in `script`, in order. */
 export async function startWorld(...script: (Reply | Promise<Reply>)[]) {
+  mongodbUri ??= testDatabaseUri();
+  const database = await openTestDatabase(mongodbUri);
+  onTestFinished(database.close);
+  const directory = createTeamsDirectory(database);
   await Promise.all(Object.values(database.connection.models).map((model) => model.deleteMany({})));
   const time = { now: 1e12 };
   const clock = () => time.now;
