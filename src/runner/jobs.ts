@@ -75,6 +75,8 @@ export function removeOldRuns({ store, clock, retentionDays }: Runtime): Promise
 
 /** Never rejects: the run stays marked, and the next sweep tries again. */
 export async function driveAndSettle(runtime: Runtime, id: string): Promise<void> {
+  // Stopping Agenda doesn't recall a job that it has just begun, and the database is about to close.
+  if (runtime.slots.isClosed()) return;
   try {
     await (await runtime.drive(id))?.settled;
   } catch (error) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { graphOf } from '../../src/web/shared/flow/graph.ts';
-import { layOut } from '../../src/web/shared/flow/layout.ts';
+import { graphOf } from '../../src/web/common/flow/graph.ts';
+import { layOut } from '../../src/web/common/flow/layout.ts';
 
 const step = (name: string, type = 'http', more = {}): any => ({ name, type, ...more });
 

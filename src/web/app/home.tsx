@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Redirect } from 'wouter';
 import type { List, RunRowJson } from '../../api/wire.ts';
-import { useHasExample, useRead } from '../shared/queries.ts';
+import { useHasExample, useRead } from '../common/queries.ts';
 import { HOME } from './pages.ts';
 
 /** The list, unless nothing has ever run here and the example is waiting in the console. */

@@ -1,12 +1,12 @@
 import { type ReactNode, Suspense, useCallback, useEffect, useState } from 'react';
 import type { ConsoleMessage } from '../../../chat/console/wire.ts';
+import { EXAMPLE, useHasExample } from '../../common/queries.ts';
 import { Button } from '../../kit/button.tsx';
 import { ErrorNotice, Notice } from '../../kit/notice.tsx';
 import { EmptyState } from '../../kit/splash.tsx';
 import { isRefusal } from '../../lib/api.ts';
 import { useProject } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { EXAMPLE, useHasExample } from '../../shared/queries.ts';
 import { Composer } from './composer.tsx';
 import styles from './console.module.css';
 import { ThreadView } from './thread-view.tsx';

@@ -1,7 +1,7 @@
 import { createElement, type ReactNode } from 'react';
 import type { Block, Span } from '../../../views/card.ts';
+import { Code } from '../../common/code.tsx';
 import { fullTime } from '../../lib/format.ts';
-import { Code } from '../../shared/code.tsx';
 import styles from './run.module.css';
 
 /** Blocks and spans have no identity but their place, so they are passed as children that need no keys. */

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import type { List, LogLineJson, RunJson, StepJson } from '../../../api/wire.ts';
 import type { Preview } from '../../../engine/step-state.ts';
+import { Code, Values } from '../../common/code.tsx';
+import { useRead } from '../../common/queries.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Button } from '../../kit/button.tsx';
 import { Row, Section, Subtle } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
 import { fullTime } from '../../lib/format.ts';
 import { language, useText } from '../../lib/text.ts';
-import { Code, Values } from '../../shared/code.tsx';
-import { useRead } from '../../shared/queries.ts';
 import styles from './run.module.css';
 import { addressOf } from './run-state.ts';
 import type { OfView } from './use-act.ts';

@@ -2,6 +2,7 @@ import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { List, RunRowJson } from '../../../api/wire.ts';
+import { ModeBadge, StatusBadge } from '../../common/status.tsx';
 import { Badge } from '../../kit/badge.tsx';
 import { Button } from '../../kit/button.tsx';
 import { Row } from '../../kit/layout.tsx';
@@ -14,7 +15,6 @@ import { elapsed } from '../../lib/format.ts';
 import { runLink } from '../../lib/links.ts';
 import { useProjectApi } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { ModeBadge, StatusBadge } from '../../shared/status.tsx';
 import type { OfWhole } from './use-change.ts';
 
 const PAGE_LENGTH = 25;

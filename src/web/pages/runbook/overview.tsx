@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { Markdown } from '../../common/markdown.tsx';
+import { Estimate, LastRun, LatestRun, SuccessRate } from '../../common/runbook-marks.tsx';
 import { Badge } from '../../kit/badge.tsx';
 import { Facts, Row, Section, Stack } from '../../kit/layout.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
 import { duration } from '../../lib/format.ts';
 import { useText } from '../../lib/text.ts';
-import { Markdown } from '../../shared/markdown.tsx';
-import { Estimate, LastRun, LatestRun, SuccessRate } from '../../shared/runbook-marks.tsx';
 import styles from './runbook.module.css';
 import { Steps } from './steps.tsx';
 import { Switches } from './switches.tsx';

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { RunJson } from '../../../api/wire.ts';
+import { InputFields, type Typed } from '../../common/input-fields.tsx';
 import { ConfirmDialog } from '../../kit/confirm.tsx';
 import { Checkbox } from '../../kit/switch.tsx';
 import { api } from '../../lib/api.ts';
@@ -9,7 +10,6 @@ import { runLink } from '../../lib/links.ts';
 import { useProjectApi } from '../../lib/project.ts';
 import { randomKey } from '../../lib/random-key.ts';
 import { useText } from '../../lib/text.ts';
-import { InputFields, type Typed } from '../../shared/input-fields.tsx';
 import { addressOf, type OfWhole } from './use-change.ts';
 
 export interface DialogProps extends OfWhole {

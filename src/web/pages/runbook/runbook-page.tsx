@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
 import type { RunbookJson } from '../../../api/wire.ts';
+import { useRead } from '../../common/queries.ts';
+import { RunbookStatus } from '../../common/runbook-marks.tsx';
 import { Badge } from '../../kit/badge.tsx';
 import { Page, PageHeader } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
 import { Tabs } from '../../kit/tabs.tsx';
 import { runbookLink } from '../../lib/links.ts';
 import { useText } from '../../lib/text.ts';
-import { useRead } from '../../shared/queries.ts';
-import { RunbookStatus } from '../../shared/runbook-marks.tsx';
 import { Actions } from './actions.tsx';
 import { History } from './history.tsx';
 import { Overview } from './overview.tsx';

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { List } from '../../../api/wire.ts';
+import { useRead } from '../../common/queries.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Row, Section, Subtle } from '../../kit/layout.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
 import { runbookLink } from '../../lib/links.ts';
 import { useText } from '../../lib/text.ts';
-import { useRead } from '../../shared/queries.ts';
 import type { OfWhole } from './use-change.ts';
 
 interface Trigger {

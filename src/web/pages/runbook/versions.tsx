@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { List, VersionJson } from '../../../api/wire.ts';
+import { useRead } from '../../common/queries.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Button } from '../../kit/button.tsx';
 import { ConfirmDialog } from '../../kit/confirm.tsx';
@@ -8,7 +9,6 @@ import { Loaded } from '../../kit/loaded.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
 import { toast } from '../../kit/toast.tsx';
 import { useText } from '../../lib/text.ts';
-import { useRead } from '../../shared/queries.ts';
 import styles from './runbook.module.css';
 import { addressOf, type OfWhole, useChange } from './use-change.ts';
 

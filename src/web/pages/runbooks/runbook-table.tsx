@@ -1,12 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { RunbookSummaryJson } from '../../../api/wire.ts';
-import { Badge } from '../../kit/badge.tsx';
-import { Row } from '../../kit/layout.tsx';
-import { RelativeTime } from '../../kit/relative-time.tsx';
-import { type Column, type Sort, Table } from '../../kit/table.tsx';
-import { runbookLink } from '../../lib/links.ts';
-import { useText } from '../../lib/text.ts';
 import {
   Estimate,
   LastRun,
@@ -14,7 +8,13 @@ import {
   type OfRunbook,
   RunbookStatus,
   SuccessRate,
-} from '../../shared/runbook-marks.tsx';
+} from '../../common/runbook-marks.tsx';
+import { Badge } from '../../kit/badge.tsx';
+import { Row } from '../../kit/layout.tsx';
+import { RelativeTime } from '../../kit/relative-time.tsx';
+import { type Column, type Sort, Table } from '../../kit/table.tsx';
+import { runbookLink } from '../../lib/links.ts';
+import { useText } from '../../lib/text.ts';
 import { isSortable } from './filter.ts';
 import styles from './runbooks.module.css';
 

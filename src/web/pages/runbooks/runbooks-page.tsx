@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useSearchParams } from 'wouter';
 import type { List, RunbookSummaryJson } from '../../../api/wire.ts';
+import { useRead } from '../../common/queries.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Button, LinkButton } from '../../kit/button.tsx';
 import { Input } from '../../kit/field.tsx';
@@ -10,7 +11,6 @@ import { EmptyState } from '../../kit/splash.tsx';
 import { Tabs } from '../../kit/tabs.tsx';
 import { useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { useRead } from '../../shared/queries.ts';
 import { type Filter, filterIn, inTab, matching, paramsOf, sorted, TABS } from './filter.ts';
 import { RunbookTable } from './runbook-table.tsx';
 import styles from './runbooks.module.css';

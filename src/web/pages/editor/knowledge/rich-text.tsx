@@ -19,8 +19,8 @@ import {
 } from 'lucide-react';
 import { Marked, type marked } from 'marked';
 import { type ReactNode, useRef, useState } from 'react';
+import markdown from '../../../common/markdown.module.css';
 import { useText } from '../../../lib/text.ts';
-import markdown from '../../../shared/markdown.module.css';
 import { IconButton } from '../form/frame.tsx';
 import styles from './knowledge.module.css';
 

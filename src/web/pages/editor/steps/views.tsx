@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { formatPath } from '../../../../core/refusal.ts';
 import { salvageDefinition } from '../../../../definition/salvage.ts';
 import { placesByName } from '../../../../definition/tree.ts';
-import { Flow } from '../../../shared/flow/index.tsx';
+import { Flow } from '../../../common/flow/index.tsx';
 import { ObjectFields } from '../form/object-field.tsx';
 import { useEditor } from '../store.ts';
 import { DEFINITION, STEP_LISTS } from '../tabs.ts';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Firing, Trigger } from '../../../../api/openapi/replies/integrations.ts';
+import { StatusBadge } from '../../../common/status.tsx';
 import { Badge, type Tone } from '../../../kit/badge.tsx';
 import { runLink } from '../../../lib/links.ts';
 import { type Text, useText } from '../../../lib/text.ts';
-import { StatusBadge } from '../../../shared/status.tsx';
 
 const TONES: Partial<Record<Firing['outcome'], Tone>> = {
   held_by_cooldown: 'attention',
