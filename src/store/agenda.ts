@@ -4,9 +4,9 @@ import type { Log } from '../core/log.ts';
 import type { Database } from './database.ts';
 
 /** Agenda doesn't fence, so every job must be safe to run twice, and at once. */
-export function createAgenda({ connection }: Database, log: Log): Agenda {
+export function createAgenda({ db }: Database, log: Log): Agenda {
   const agenda = new Agenda({
-    backend: new MongoBackend({ mongo: connection.getClient().db(connection.name), ensureIndex: false }),
+    backend: new MongoBackend({ mongo: db, ensureIndex: false }),
     // Without a channel, a job that is due before the next poll waits for that poll.
     notificationChannel: new InMemoryNotificationChannel(),
     processEvery: 2000,

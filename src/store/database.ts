@@ -8,6 +8,8 @@ import { MIGRATIONS } from './migrations/index.ts';
 
 export interface Database {
   connection: Connection;
+  /** The same database without mongoose, for what has no use for a schema or no time for its casting. */
+  db: mongo.Db;
   /** What makes an acknowledged write survive a crash here. It is the connection's default. */
   durable: mongo.WriteConcernSettings;
   close(): Promise<void>;
@@ -52,16 +54,17 @@ async function connect(written: string, log: Log): Promise<Database> {
     // The driver already waits for a server during an outage; mongoose would give up sooner.
     bufferCommands: false,
   });
+  const db = connection.getClient().db(dbName);
   try {
     await connection.asPromise();
-    await migrate(connection.getClient().db(dbName), MIGRATIONS);
+    await migrate(db, MIGRATIONS);
   } catch (error) {
     await connection.close();
     throw error;
   }
   const reportOutage = (): void => log.warn('The database is not answering');
   connection.on('disconnected', reportOutage);
-  return { connection, durable, close: () => connection.off('disconnected', reportOutage).close() };
+  return { connection, db, durable, close: () => connection.off('disconnected', reportOutage).close() };
 }
 
 /** The `probe` is for first contact: it gives up much sooner than the lasting connection should. */

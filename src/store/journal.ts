@@ -33,8 +33,8 @@ const LAST_SEQ = 999_999_999;
 const READ_BATCH = 1000;
 
 // Entries never change and there is one for every step, so they bypass mongoose's casting.
-export function createJournal({ connection, durable }: Database, persist: Persist): Journal {
-  const entries = connection.getClient().db(connection.name).collection<EntryDocument>('journal');
+export function createJournal({ db, durable }: Database, persist: Persist): Journal {
+  const entries = db.collection<EntryDocument>('journal');
   const insert = batched((documents: EntryDocument[]) => insertEach(entries, documents));
 
   function find(_id: KeyRange, readConcern?: 'linearizable'): AsyncIterable<Entry> {

@@ -3,9 +3,8 @@ import type { Database } from './database.ts';
 
 const PATIENCE_MS = 2000;
 
-export async function isAnswering({ connection }: Database): Promise<boolean> {
-  const ping = connection.getClient().db(connection.name).command({ ping: 1 });
-  return (await ifPrompt(ping)) !== undefined;
+export async function isAnswering({ db }: Database): Promise<boolean> {
+  return (await ifPrompt(db.command({ ping: 1 }))) !== undefined;
 }
 
 /** Undefined if the read fails or is slow. In an outage the driver waits 30 s, and it ignores `timeoutMS`. */

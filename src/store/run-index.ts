@@ -40,7 +40,7 @@ type Update = mongo.AnyBulkWriteOperation<RunDocument>;
 
 export function createRunIndex(database: Database, persist: Persist): RunIndex {
   const Run = runModel(database);
-  const db = database.connection.getClient().db(database.connection.name);
+  const { db } = database;
   // The three writes that every run makes go in batches, past mongoose's casting.
   const runs = db.collection<RunDocument>(Run.collection.name);
   const insert = batched((documents: RunDocument[]) => insertEach(runs, documents));
