@@ -7,23 +7,22 @@ const HOUR = 3_600_000;
 const DRIVEN_AT_ONCE = 100;
 const TOUCH_MS = 1500;
 
-/** Gives a function that waits for the jobs under way, which stopping Agenda does not. */
+/** Stopping Agenda neither waits for its jobs nor recalls one that it is about to begin. So this gives the wait. */
 export function defineJobs(runtime: Runtime): () => Promise<unknown> {
   const { agenda } = runtime;
   const underWay = new Set<Promise<void>>();
-  function track(job: Job, work: Promise<void>): Promise<void> {
+  const tracked = (begin: (runtime: Runtime) => Promise<void>) => async (job: Job) => {
+    if (runtime.slots.isClosed()) return;
+    const work = begin(runtime);
     underWay.add(work);
-    return keepLocked(job, work).finally(() => underWay.delete(work));
-  }
+    await keepLocked(job, work).finally(() => underWay.delete(work));
+  };
   const recurring = { concurrency: 1, removeOnComplete: false };
   agenda.define('drive', (job: Job<{ runId: string }>) => driveAndSettle(runtime, job.attrs.data.runId), {
     concurrency: DRIVEN_AT_ONCE,
   });
-  agenda.define('sweep', (job: Job) => track(job, sweep(runtime)), recurring);
-  agenda.define('retention', (job: Job) => track(job, removeOldRuns(runtime)), {
-    ...recurring,
-    lockLifetime: HOUR,
-  });
+  agenda.define('sweep', tracked(sweep), recurring);
+  agenda.define('retention', tracked(removeOldRuns), { ...recurring, lockLifetime: HOUR });
   return () => Promise.allSettled(underWay);
 }
 
@@ -75,7 +74,7 @@ export function removeOldRuns({ store, clock, retentionDays }: Runtime): Promise
 
 /** Never rejects: the run stays marked, and the next sweep tries again. */
 export async function driveAndSettle(runtime: Runtime, id: string): Promise<void> {
-  // Stopping Agenda doesn't recall a job that it has just begun, and the database is about to close.
+  // The database is about to close.
   if (runtime.slots.isClosed()) return;
   try {
     await (await runtime.drive(id))?.settled;
