@@ -7,7 +7,8 @@ import { startTarget } from '../rig/target.ts';
 
 const RUNS = 10_000;
 const REST_MS = 20_000;
-const WATCH_MS = 10_000;
+/** Long enough to hold the collections with which V8 gives memory back after a burst, and the polls between them. */
+const WATCH_MS = 60_000;
 
 export const waiting: Scenario = async (rig) => {
   const bot = await startBot(rig, await startTarget(rig));
