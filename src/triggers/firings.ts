@@ -35,10 +35,10 @@ export async function decidePending(
   closing: AbortSignal,
 ): Promise<void> {
   while (!closing.aborted) {
-    const { isFull, isStorm } = await inTurn(options, id, () => decideBatch(options, id));
+    const { isFull, isStorm } = await inTurn(options, id, () => decideBatch(options, id, closing));
     if (isFull) continue;
     // Fewer, larger batches leave the process free to acknowledge alerts.
-    if (isStorm) await sleep(STORM_PAUSE_MS);
+    if (isStorm) await sleep(STORM_PAUSE_MS, undefined, { signal: closing });
     return;
   }
 }
@@ -46,6 +46,7 @@ export async function decidePending(
 async function decideBatch(
   options: TriggerOptions,
   id: string,
+  closing: AbortSignal,
 ): Promise<{ isFull: boolean; isStorm: boolean }> {
   const { firings } = options;
   const [batch, trigger] = await Promise.all([firings.pending(id, BATCH), options.triggers.get(id)]);
@@ -53,6 +54,7 @@ async function decideBatch(
   let tried = await firings.count({ trigger: id, outcomes: TRIED, since: batch[0].at - MINUTE });
   const passedOver: [PendingFiring, Verdict][] = [];
   for (const firing of batch) {
+    if (closing.aborted) break;
     const verdict = await decide(options, trigger, firing, tried).catch(failure);
     if (TRIED.includes(verdict.outcome)) tried += 1;
     // At once, as the next firing's cooldown depends on it.

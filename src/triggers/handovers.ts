@@ -28,7 +28,9 @@ export async function sendHandovers(options: TriggerOptions, closing: AbortSigna
       const claimed = await handovers.claim(clock(), clock() + MINUTE);
       if (!claimed) break;
       const attempt = attemptHandover(options, claimed.task, claimed.attempt, closing)
-        .catch((err: unknown) => options.log.error({ err }, 'An incident could not be handed over'))
+        .catch((err: unknown) =>
+          options.log[closing.aborted ? 'debug' : 'error']({ err }, 'An incident could not be handed over'),
+        )
         .finally(() => sending.delete(attempt));
       if (sending.add(attempt).size >= AT_ONCE) await Promise.race(sending);
     }

@@ -19,21 +19,28 @@ export function matchesPattern(pattern: string, name: string): boolean {
   return RE2JS.compile(parts.join('')).matches(normalSlug(name));
 }
 
-/** Turns the stored channel events into firings: one for each channel and policy, whatever happens to it later. */
-export async function matchChannelEvents(options: TriggerOptions, closing: AbortSignal): Promise<void> {
+/**
+ * Turns the stored channel events into firings: one for each channel and policy, whatever happens to it later.
+ * False if there were none.
+ */
+export async function matchChannelEvents(options: TriggerOptions, closing: AbortSignal): Promise<boolean> {
   const { channelEvents, clock, log } = options;
+  let hasMatched = false;
   while (!closing.aborted) {
     const claimed = await channelEvents.claim(clock(), clock() + RETRY_MS);
-    if (!claimed) return;
+    if (!claimed) break;
     try {
       await match(options, claimed.task);
+      hasMatched = true;
     } catch (err) {
+      closing.throwIfAborted();
       const isLast = claimed.attempt >= ATTEMPTS;
       log[isLast ? 'error' : 'warn']({ err, event: claimed.task }, 'Could not look into a channel');
       if (!isLast) continue;
     }
     await channelEvents.remove(claimed.id);
   }
+  return hasMatched;
 }
 
 async function match(options: TriggerOptions, event: ChannelEvent): Promise<void> {

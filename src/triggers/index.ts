@@ -21,41 +21,35 @@ export interface TriggerWork {
 }
 
 const JOB = 'triggers';
+/** For a pass that waits on a chat service, a lock or a database that is down. */
+const GRACE_MS = 3000;
 
 export function createTriggerWork(options: TriggerOptions): TriggerWork {
   const { agenda, firings, log } = options;
-  const { run, closing, close } = createLanes(log);
+  const { open, close } = createLanes(log);
+  const storeTicks = open('ticks', () => storeDueTicks(options));
+  const matchChannels = open('channels', (closing) => matchChannelEvents(options, closing));
+  const findPending = open('pending', firings.triggersWithPending);
+  const decide = open('firings', (closing, trigger) => decidePending(options, trigger, closing));
+  const showProposals = open('proposals', (closing) => showDueProposals(options, closing));
+  const handOver = open('handovers', (closing) => sendHandovers(options, closing));
 
-  const followUp = (): Promise<unknown> =>
-    Promise.all([
-      run('proposals', () => showDueProposals(options)),
-      run('handovers', () => sendHandovers(options, closing)),
-    ]);
-  const decide = (trigger: string): Promise<void> =>
-    run(trigger, () => decidePending(options, trigger, closing));
-
-  /** Nothing waits for another kind of work, so a slow chat service or webhook delays no tick. */
-  async function decideAfter(lane: string, store: () => Promise<void>): Promise<void> {
-    await run(lane, store);
-    const pending = closing.aborted ? [] : await firings.triggersWithPending().catch(leaveToNextSweep);
-    await Promise.all(pending.map(decide));
-    await followUp();
+  async function actOn(triggers: string[] = []): Promise<void> {
+    await Promise.all(triggers.map((trigger) => decide(trigger)));
+    await Promise.all([showProposals(), handOver()]);
   }
 
-  function leaveToNextSweep(err: unknown): string[] {
-    log.warn({ err }, 'Could not read which triggers have firings pending');
-    return [];
-  }
-
+  /** With nothing to do, it is one read for each kind of work. Channels go apart, so a slow chat service delays no tick. */
   async function sweep(): Promise<void> {
+    const actOnPending = (): Promise<void> => findPending().then(actOn);
     await Promise.all([
-      decideAfter('ticks', () => storeDueTicks(options)),
-      decideAfter('channels', () => matchChannelEvents(options, closing)),
+      storeTicks().then(actOnPending),
+      matchChannels().then((hasMatched) => (hasMatched ? actOnPending() : undefined)),
     ]);
   }
 
   return {
-    routers: [hookRouter(options, (trigger) => void decide(trigger).then(followUp)), mcpRouter(options)],
+    routers: [hookRouter(options, (trigger) => void actOn([trigger])), mcpRouter(options)],
     sweep,
     async start() {
       // The job doesn't wait for the work: one that outlived its lock would be started again.
@@ -64,6 +58,6 @@ export function createTriggerWork(options: TriggerOptions): TriggerWork {
         if (!isDuplicate(error)) throw error;
       });
     },
-    stop: close,
+    stop: () => close(GRACE_MS),
   };
 }

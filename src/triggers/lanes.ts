@@ -1,40 +1,59 @@
 import type { Log } from '../core/log.ts';
+import { within } from '../core/within.ts';
 
-/** In each lane, one pass over stored work at a time. However often it is asked meanwhile, one more follows. */
+/**
+ * Resolves after a pass that began after the call. Never rejects: a pass that fails or is not made gives
+ * undefined, and its work stays stored for the next sweep.
+ */
+export type Lane<Result> = (key?: string) => Promise<Result | undefined>;
+
 export interface Lanes {
-  /** Resolves after a pass that began after the call. Never rejects: the work stays stored for the next sweep. */
-  run(lane: string, pass: () => Promise<unknown>): Promise<void>;
-  closing: AbortSignal;
-  /** Waits for the passes under way, and begins no more. */
-  close(): Promise<void>;
+  /** For each key, one pass over stored work at a time. However often it is asked meanwhile, one more follows. */
+  open<Result>(name: string, pass: (closing: AbortSignal, key: string) => Promise<Result>): Lane<Result>;
+  /** Begins no more passes, and waits for those under way. Any that outlasts the grace is left to fail quietly. */
+  close(graceMs: number): Promise<void>;
 }
 
 export function createLanes(log: Log): Lanes {
-  const last = new Map<string, Promise<void>>();
-  const waiting = new Map<string, Promise<void>>();
+  const underWay = new Set<Promise<unknown>>();
   const controller = new AbortController();
+  const closing = controller.signal;
 
-  function enqueue(lane: string, pass: () => Promise<unknown>): Promise<void> {
-    const turn = Promise.resolve(last.get(lane)).then(async () => {
-      waiting.delete(lane);
-      try {
-        if (!controller.signal.aborted) await pass();
-      } catch (err) {
-        log.error({ err, lane }, 'The work of triggers failed, and will be tried again');
-      }
-      if (last.get(lane) === turn) last.delete(lane);
-    });
-    last.set(lane, turn);
-    waiting.set(lane, turn);
-    return turn;
+  function open<Result>(
+    name: string,
+    pass: (closing: AbortSignal, key: string) => Promise<Result>,
+  ): Lane<Result> {
+    const last = new Map<string, Promise<unknown>>();
+    const waiting = new Map<string, Promise<Result | undefined>>();
+
+    function enqueue(key: string): Promise<Result | undefined> {
+      const turn = Promise.resolve(last.get(key)).then(async () => {
+        waiting.delete(key);
+        try {
+          return closing.aborted ? undefined : await pass(closing, key);
+        } catch (err) {
+          const level = closing.aborted ? 'debug' : 'error';
+          log[level]({ err, lane: name, key }, 'The work of triggers failed, and will be tried again');
+          return undefined;
+        } finally {
+          underWay.delete(turn);
+          if (last.get(key) === turn) last.delete(key);
+        }
+      });
+      underWay.add(turn);
+      last.set(key, turn);
+      waiting.set(key, turn);
+      return turn;
+    }
+
+    return (key = '') => waiting.get(key) ?? enqueue(key);
   }
 
   return {
-    run: (lane, pass) => waiting.get(lane) ?? enqueue(lane, pass),
-    closing: controller.signal,
-    async close() {
+    open,
+    async close(graceMs) {
       controller.abort();
-      await Promise.all(last.values());
+      await within(graceMs, Promise.all(underWay));
     },
   };
 }

@@ -3,8 +3,9 @@ import { proposalCard } from '../views/triggers/proposal.ts';
 import { type TriggerOptions, viewOf } from './options.ts';
 
 /** Brings up to date the card of each proposal that is new, decided or expired. */
-export async function showDueProposals(options: TriggerOptions): Promise<void> {
+export async function showDueProposals(options: TriggerOptions, closing: AbortSignal): Promise<void> {
   for (const id of await options.proposals.due(options.clock())) {
+    if (closing.aborted) return;
     await withProposal(options, id, async (proposal) => {
       await options.announce({
         key: `proposal:${id}`,
