@@ -10,7 +10,7 @@ export const SESSION_COOKIE = 'runbook_session';
 /** Turns a bearer token or the session cookie into a caller, which `callerOf` then gives. Refuses anyone else. */
 export function identify({ services, publicUrl }: Pick<Api, 'services' | 'publicUrl'>): RequestHandler {
   return async (request, response, next) => {
-    const token = /^Bearer +(\S+)$/i.exec(request.get('authorization') ?? '')?.[1];
+    const token = tokenOf(request);
     const caller = await services.signIns.authenticate(
       token ?? sessionOf(request),
       token ? 'token' : 'session',
@@ -23,6 +23,10 @@ export function identify({ services, publicUrl }: Pick<Api, 'services' | 'public
 
 export function callerOf(response: Response): Caller {
   return response.locals.caller;
+}
+
+export function tokenOf(request: Request): string | undefined {
+  return /^Bearer +(.+)$/i.exec(request.get('authorization') ?? '')?.[1];
 }
 
 export function sessionOf(request: Request): string {

@@ -1,37 +1,47 @@
 import { pipeline } from 'node:stream/promises';
 import type { RequestHandler, Response } from 'express';
-import { parseOrRefuse } from '../definition/problems.ts';
+import { Refusal } from '../core/refusal.ts';
 import { type ReadDocument, readDocument } from '../definition/read.ts';
 import { normalSlug } from '../definition/slug.ts';
 import { located, parseBody, textOf } from './body.ts';
 import { callerOf } from './identity.ts';
 import { localeFor } from './problem.ts';
+import { parseQuery } from './query.ts';
 import type { Api, Reply, Route } from './route.ts';
 
 export function handlerOf(route: Route, { services, publicUrl, locale }: Api): RequestHandler {
   return async (request, response) => {
     const param = (name: string): string => String(request.params[name] ?? '');
-    const caller = callerOf(response);
+    const visitor = callerOf(response);
+    const caller = { ...visitor, project: normalSlug(param('project')) || visitor.project };
+
+    /** No service hears of a request that can't be read, so it is put on the record from here. */
+    async function read<Value>(parse: () => Value): Promise<Value> {
+      try {
+        return parse();
+      } catch (error) {
+        if (route.method === 'get' || !(error instanceof Refusal)) throw error;
+        return services.audit.turnAway(caller, `${request.method} ${request.path}`, error);
+      }
+    }
+
+    const given = await read(() => ({
+      query: parseQuery(route.query, request),
+      body: route.body && parseBody(route.body, request),
+    }));
     let document: ReadDocument | undefined;
     const reply = await route
       .handle({
+        ...given,
         services,
         publicUrl,
         locale: localeFor(request, locale),
-        caller: { ...caller, project: normalSlug(param('project')) || caller.project },
-        body: route.body && parseBody(route.body, request),
-        // `?runbook=&status=` asks for no filter.
-        query:
-          route.query &&
-          parseOrRefuse(
-            route.query,
-            Object.fromEntries(Object.entries(request.query).filter(([, value]) => value)),
-          ),
+        caller,
         param,
         header: (name) => request.get(name),
         text: () => textOf(request),
-        value() {
-          document = readDocument(textOf(request));
+        async value() {
+          document = await read(() => readDocument(textOf(request)));
           return document.value;
         },
       })

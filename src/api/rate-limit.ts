@@ -5,7 +5,7 @@ import { createAllowance, MOST_KEYS, type Rate } from '../core/allowance.ts';
 import type { Clock } from '../core/clock.ts';
 import { type Message, msg } from '../text/message.ts';
 import type { Locale } from '../text/translate.ts';
-import { sessionOf } from './identity.ts';
+import { sessionOf, tokenOf } from './identity.ts';
 import { localeFor, sendProblem } from './problem.ts';
 
 /** The first that matches counts. Slack and Teams sign what they send, and are limited by person. */
@@ -56,6 +56,6 @@ export function limitRates(clock: Clock, locale: Locale): RequestHandler {
 
 /** As a digest, which is short whatever was sent. */
 function credentialOf(request: Request): string | undefined {
-  const secret = request.headers.authorization?.replace(/^Bearer +/i, '') || sessionOf(request);
+  const secret = tokenOf(request) ?? sessionOf(request);
   return secret ? hash('sha256', secret, 'base64') : undefined;
 }

@@ -28,7 +28,7 @@ export interface Call<Body, Query> extends Audience {
   header(name: string): string | undefined;
   /** The body as it was sent, and what it says. */
   text(): string;
-  value(): Json;
+  value(): Promise<Json>;
 }
 
 export type Reply =
@@ -46,7 +46,7 @@ export interface Route<Body = unknown, Query = unknown> {
   body?: z.ZodType<Body>;
   /** The schema of a body that the service checks for itself, with more than a schema can say. */
   document?: z.ZodType;
-  query?: z.ZodType<Query>;
+  query?: z.ZodObject & z.ZodType<Query>;
   /** No reply means 204. */
   handle(call: Call<Body, Query>): Promise<Reply> | Promise<void>;
 }

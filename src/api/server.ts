@@ -16,16 +16,25 @@ const DRAIN_MS = 5000;
 const IDLE_CHECK_MS = 25;
 /** Longer than a load balancer's, so that it never sends on a connection that we are closing. */
 const KEEP_ALIVE_MS = 65_000;
-const SLOW_CLIENTS = { headersTimeout: 15_000, requestTimeout: 60_000, connectionsCheckingInterval: 5000 };
-/** For a client that stops reading its reply. It is longer than any long poll. */
-const SILENCE_MS = 120_000;
+/** How many milliseconds a slow client gets. */
+const PATIENCE = {
+  headersTimeout: 15_000,
+  requestTimeout: 60_000,
+  connectionsCheckingInterval: 5000,
+  /** For one that stops reading its reply. It is longer than any long poll. */
+  silence: 120_000,
+};
 
-export async function listen(host: string, port: number): Promise<HttpServer> {
+export async function listen(
+  host: string,
+  port: number,
+  { silence, ...timeouts } = PATIENCE,
+): Promise<HttpServer> {
   let current: RequestListener = (_request, response) =>
     response.writeHead(503, { 'retry-after': '1' }).end();
-  const server = createServer(SLOW_CLIENTS, (request, response) => current(request, response));
+  const server = createServer(timeouts, (request, response) => current(request, response));
   server.keepAliveTimeout = KEEP_ALIVE_MS;
-  server.timeout = SILENCE_MS;
+  server.timeout = silence;
   await once(server.listen(port, host), 'listening').catch(({ code = '' }: NodeJS.ErrnoException) => {
     const place = { host, port: String(port) };
     throw new Refusal(

@@ -8,7 +8,7 @@ import { parseBody, readText } from './body.ts';
 import { assertSameOrigin, SESSION_COOKIE, sessionOf } from './identity.ts';
 import type { Api } from './route.ts';
 
-const signIn = z.strictObject({ token: z.string().trim().min(1).max(200) });
+export const signIn = z.strictObject({ token: z.string().trim().min(1).max(200) });
 
 /** The two calls that need no identity: they make one, and end one. */
 export function sessionRouter({ services, publicUrl }: Api): Router {

@@ -1,13 +1,16 @@
-import { Refusal } from '../core/refusal.ts';
+import type { Refusal } from '../core/refusal.ts';
 import type { AuditEntry, AuditFilter } from '../store/audit.ts';
-import { msg } from '../text/message.ts';
-import { admit } from './audited.ts';
+import { admit, attempting } from './audited.ts';
 import { type Caller, type Context, type Page, pageOf } from './context.ts';
+import { cursorAt, positionOf } from './cursor.ts';
 import { normalEmail } from './names.ts';
+import { authorize } from './rights.ts';
 
 export interface AuditLog {
   /** Newest first. */
   list(caller: Caller, query: AuditFilter & { limit: number; cursor?: string }): Promise<Page<AuditEntry>>;
+  /** Refuses, on the record, a request for a change that could not be read as any deed. */
+  turnAway(caller: Caller, request: string, refusal: Refusal): Promise<never>;
 }
 
 export function createAuditLog(context: Context): AuditLog {
@@ -20,13 +23,13 @@ export function createAuditLog(context: Context): AuditLog {
         limit + 1,
         cursor ? positionOf(cursor) : undefined,
       );
-      return pageOf(found, limit, ({ at, id }) => `${at}_${id}`);
+      return pageOf(found, limit, ({ at, id }) => cursorAt(at, id));
     },
-  };
-}
 
-function positionOf(cursor: string): Pick<AuditEntry, 'at' | 'id'> {
-  const [, at, id] = /^(\d{1,15})_(.+)$/.exec(cursor) ?? [];
-  if (!id) throw new Refusal('invalid', msg('services.badCursor'));
-  return { at: Number(at), id };
+    turnAway: (caller, target, refusal) =>
+      attempting(context, caller, { action: 'request', target }, async () => {
+        await authorize(context, caller, 'see');
+        throw refusal;
+      }),
+  };
 }

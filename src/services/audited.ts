@@ -2,7 +2,7 @@ import { Types } from 'mongoose';
 import type { Role } from '../core/actor.ts';
 import type { JsonObject } from '../core/json.ts';
 import { Refusal } from '../core/refusal.ts';
-import type { AuditEntry } from '../store/audit.ts';
+import { type Message, msg } from '../text/message.ts';
 import { shorten } from '../text/shorten.ts';
 import type { Caller, Context } from './context.ts';
 import { authorize, type Right, UnknownProject } from './rights.ts';
@@ -13,31 +13,66 @@ export interface Deed {
   target: string;
 }
 
+export interface Done extends Deed {
+  details?: JsonObject;
+  /** For a deed that is done again after a crash: it gets one entry. */
+  id?: string;
+  /** Those whose logs it goes into. Left out: the caller's. */
+  projects?: readonly string[];
+}
+
 export interface Edit {
   role: Role;
-  /** Writes the audit entry. An edit that turns out to change nothing leaves it uncalled. */
-  record(details?: JsonObject): Promise<void>;
+  /** `commit`, for this deed. An edit that turns out to change nothing leaves it uncalled. */
+  commit<Result>(details: JsonObject, write: () => Promise<Result>): Promise<Result>;
 }
 
 const TARGET_LENGTH = 300;
 
-export function record(
+/**
+ * Makes a change, after its audit entry is durable. Without transactions one of the two must come first: this
+ * way a crash can leave an entry without its change, but never a change without its entry. So whatever can
+ * refuse the deed comes before this call.
+ */
+export async function commit<Result>(
+  context: Context,
+  caller: Caller,
+  done: Done,
+  write: () => Promise<Result>,
+): Promise<Result> {
+  await record(context, caller, done);
+  try {
+    return await write();
+  } catch (error) {
+    if (!(error instanceof Refusal)) {
+      const failed = { action: done.action, target: done.target, projects: done.projects };
+      // The write's own error matters more than this one's.
+      await Promise.allSettled([record(context, caller, failed, msg('services.writeFailed'))]);
+    }
+    throw error;
+  }
+}
+
+async function record(
   { audit, clock }: Context,
   { actor, surface, project }: Caller,
-  { action, target }: Deed,
-  outcome: Pick<AuditEntry, 'details' | 'refusal'> = {},
+  { id, action, target, details, projects = [project] }: Done,
+  refusal?: Message,
 ): Promise<void> {
-  const id = new Types.ObjectId().toHexString();
-  return audit.append({
-    id,
-    project,
+  const entry = {
     at: clock(),
     actor,
     surface,
     action,
     target: shorten(target, TARGET_LENGTH),
-    ...outcome,
-  });
+    details,
+    refusal,
+  };
+  await Promise.all(
+    projects.map((project) =>
+      audit.append({ ...entry, project, id: id ?? new Types.ObjectId().toHexString() }),
+    ),
+  );
 }
 
 /** Writes any refusal of `work` to the audit log. */
@@ -51,7 +86,7 @@ export async function attempting<Result>(
     return await work();
   } catch (error) {
     if (error instanceof Refusal && !(error instanceof UnknownProject)) {
-      await record(context, caller, deed, { refusal: error.reason });
+      await record(context, caller, deed, error.reason);
     }
     throw error;
   }
@@ -75,7 +110,7 @@ export function editing<Result>(
     return context.editLock(caller.project, async () =>
       work({
         role: await authorize(context, caller, deed.right),
-        record: (details) => record(context, caller, deed, { details }),
+        commit: (details, write) => commit(context, caller, { ...deed, details }, write),
       }),
     );
   });

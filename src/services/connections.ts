@@ -10,7 +10,7 @@ import {
   connection as connectionSchema,
   type HttpConnection,
 } from '../definition/schema/connection.ts';
-import type { ConnectionSummaries } from '../store/connections.ts';
+import { type ConnectionSummaries, summaryOf } from '../store/connections.ts';
 import { msg } from '../text/message.ts';
 import { withSuggestion } from '../text/nearest.ts';
 import { admit, editing } from './audited.ts';
@@ -107,8 +107,8 @@ export function createConnections(context: Context): Connections {
 
           const [before, graph] = await surroundings(caller.project);
           if ((own(before, name) ?? given).type !== given.type) assertUnused(graph, name);
-          const connection = await connections.put(caller.project, name, given);
-          await edit.record({ ...connection });
+          const connection = summaryOf(given);
+          await edit.commit({ ...connection }, () => connections.put(caller.project, name, given));
           const after = { ...before, [name]: connection };
           await closeOutdated(context, caller, graph, after);
           const users = [...graph.values()].filter((runbook) => runbook.connections.includes(name));
@@ -129,8 +129,7 @@ export function createConnections(context: Context): Connections {
           const [existing, graph] = await surroundings(caller.project);
           find(existing, name);
           assertUnused(graph, name);
-          await connections.remove(caller.project, name);
-          await edit.record();
+          await edit.commit({}, () => connections.remove(caller.project, name));
         },
       ),
   };

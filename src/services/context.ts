@@ -10,7 +10,7 @@ export interface Caller {
   surface: Surface;
   project: string;
   /** The token that they came with: it works in one project, and a program's has a role of its own. */
-  token?: { project: string; role?: Role };
+  token?: { id: string; project: string; role?: Role };
   /** A guest, or someone of another workspace. No default role covers them. */
   isOutsider?: boolean;
 }

@@ -1,9 +1,10 @@
 import { Refusal } from '../core/refusal.ts';
-import type { InboxItem, InboxPosition, InboxScope } from '../store/inbox.ts';
+import type { InboxItem, InboxScope } from '../store/inbox.ts';
 import { NOTIFICATION_KINDS, type PreferenceChange, type Preferences } from '../store/inbox-preferences.ts';
 import { msg } from '../text/message.ts';
-import { attempting, record } from './audited.ts';
+import { attempting, commit } from './audited.ts';
 import { type Caller, type Context, type Page, pageOf } from './context.ts';
+import { cursorAt, positionOf } from './cursor.ts';
 import { runUrl } from './links.ts';
 import { createProjects } from './projects.ts';
 
@@ -40,12 +41,13 @@ export function createInbox(context: Context): Inbox {
   return {
     async list(caller, { limit, cursor, unread: onlyUnread }) {
       const scope = await scopeOf(caller);
-      const after = cursor ? positionOf(cursor) : undefined;
+      const position = cursor ? positionOf(cursor) : undefined;
+      const after = position && { at: position.at, _id: position.id };
       const [found, unread] = await Promise.all([
         inbox.list(scope, { limit: limit + 1, after, unread: onlyUnread }),
         inbox.countUnread(scope),
       ]);
-      return { ...pageOf(found, limit, ({ at, _id }) => `${at}_${_id}`), unread };
+      return { ...pageOf(found, limit, ({ at, _id }) => cursorAt(at, _id)), unread };
     },
 
     async markRead(caller, ids) {
@@ -58,9 +60,10 @@ export function createInbox(context: Context): Inbox {
 
     async setPreferences(caller, change) {
       const { person, projects: names } = await scopeOf(caller);
-      await inbox.preferences.change(person, change);
-      const deed = { action: 'preferences.set', target: person };
-      for (const project of names) await record(context, { ...caller, project }, deed, { details: change });
+      const done = { action: 'preferences.set', target: person, details: change };
+      await commit(context, caller, { ...done, projects: [...new Set([caller.project, ...names])] }, () =>
+        inbox.preferences.change(person, change),
+      );
       return inbox.preferences.get(person);
     },
   };
@@ -71,10 +74,4 @@ export function notificationUrl(publicUrl: string, project: string, run?: string
   return run
     ? runUrl(publicUrl, { project, id: run })
     : `${publicUrl}/p/${encodeURIComponent(project)}/console`;
-}
-
-function positionOf(cursor: string): InboxPosition {
-  const [, at, _id] = /^(\d{1,15})_(\w+)$/.exec(cursor) ?? [];
-  if (!_id) throw new Refusal('invalid', msg('services.badCursor'));
-  return { at: Number(at), _id };
 }

@@ -56,8 +56,7 @@ export function createMembers(context: Context): Members {
           const before = await members.roleOf(member.project, member.email);
           if (before === role) return member;
           if (before === 'admin') await assertAnotherAdmin(member.project, member.email);
-          await members.put(member);
-          await edit.record({ role, before: before ?? null });
+          await edit.commit({ role, before: before ?? null }, () => members.put(member));
           return member;
         },
       ),
@@ -70,10 +69,11 @@ export function createMembers(context: Context): Members {
         async (edit) => {
           const { project, email, role } = await find(caller.project, typed);
           if (role === 'admin') await assertAnotherAdmin(project, email);
-          // These first: if we die in between, no old token is left to wake when the person is added again.
-          await credentials.removeHeldBy(email, project);
-          await members.remove(project, email);
-          await edit.record({ before: role });
+          await edit.commit({ before: role }, async () => {
+            // These first: if we die in between, no old token is left to wake when the person is added again.
+            await credentials.removeHeldBy(email, project);
+            await members.remove(project, email);
+          });
         },
       ),
   };

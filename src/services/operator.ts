@@ -42,9 +42,10 @@ export function createOperator(context: Context): Operator {
       { action: 'member.set', target: email, right: 'administer' },
       async (edit) => {
         if ((await appointed()).includes(email)) return;
-        await members.put({ project: DEFAULT_PROJECT, email, role: 'admin' });
-        await edit.record({ role: 'admin' });
-        await projects.noteAppointed(DEFAULT_PROJECT, email);
+        await edit.commit({ role: 'admin' }, async () => {
+          await members.put({ project: DEFAULT_PROJECT, email, role: 'admin' });
+          await projects.noteAppointed(DEFAULT_PROJECT, email);
+        });
       },
     );
   }

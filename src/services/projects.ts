@@ -4,7 +4,7 @@ import { Refusal } from '../core/refusal.ts';
 import { slug } from '../definition/schema/values.ts';
 import type { Project } from '../store/projects.ts';
 import { msg } from '../text/message.ts';
-import { admit, attempting, editing, record } from './audited.ts';
+import { admit, attempting, commit, editing } from './audited.ts';
 import type { Caller, Context } from './context.ts';
 import { parseField } from './names.ts';
 import { authorize } from './rights.ts';
@@ -60,15 +60,13 @@ export function createProjects(context: Context): Projects {
         await context.editLock(name, async () => {
           if (await projects.get(name))
             throw new Refusal('conflict', msg('services.projectExists', { name }));
-          // The project comes last, so that none is ever without its admin, or has one from an attempt that broke off.
-          for (const { email } of await members.list(name)) await members.remove(name, email);
-          await members.put({ project: name, email: caller.actor.id, role: 'admin' });
-          await projects.create(name);
+          await commit(context, caller, { ...deed, projects: [caller.project, name] }, async () => {
+            // The project comes last, so that none is ever without its admin, or has one from an attempt that broke off.
+            for (const { email } of await members.list(name)) await members.remove(name, email);
+            await members.put({ project: name, email: caller.actor.id, role: 'admin' });
+            await projects.create(name);
+          });
         });
-        await Promise.all([
-          record(context, caller, deed),
-          record(context, { ...caller, project: name }, deed),
-        ]);
         return { name, channels: [] };
       });
     },
@@ -78,25 +76,23 @@ export function createProjects(context: Context): Projects {
         context,
         caller,
         { action: 'project.default_role', target: caller.project, right: 'administer' },
-        async (edit) => {
-          await projects.setDefaultRole(caller.project, role);
-          await edit.record({ role: role ?? null });
-        },
+        (edit) => edit.commit({ role: role ?? null }, () => projects.setDefaultRole(caller.project, role)),
       ),
 
     bindChannel: (caller, channel) =>
       editing(context, caller, onChannel('channel.bind', channel), async (edit) => {
-        const project = await projects.bind(caller.project, channel);
+        const project =
+          (await projects.boundTo(channel)) ??
+          (await edit.commit({}, () => projects.bind(caller.project, channel)));
         if (project !== caller.project)
           throw new Refusal('conflict', msg('services.channelTaken', { project }));
-        await edit.record();
       }),
 
     unbindChannel: (caller, channel) =>
       editing(context, caller, onChannel('channel.unbind', channel), async (edit) => {
-        if (!(await projects.unbind(caller.project, channel)))
+        if ((await projects.boundTo(channel)) !== caller.project)
           throw new Refusal('not_found', msg('services.channelNotBound'));
-        await edit.record();
+        await edit.commit({}, () => projects.unbind(caller.project, channel));
       }),
   };
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../core/refusal.ts';
 import type { RunHeader, RunMode } from '../engine/header.ts';
 import { idIn } from '../store/triggers.ts';
 import { msg } from '../text/message.ts';
-import { attempting, record } from './audited.ts';
+import { attempting, commit, type Done } from './audited.ts';
 import type { Caller } from './context.ts';
 import { authorize } from './rights.ts';
 import { launch, runWithKey, startableBy } from './runs/start.ts';
@@ -33,17 +33,6 @@ export function createProposals(context: TriggerContext): Proposals {
     });
   }
 
-  async function conclude(caller: Caller, action: string, proposal: Proposal): Promise<void> {
-    const { id, from, runbook } = proposal;
-    await context.proposals.update(proposal);
-    await record(
-      context,
-      caller,
-      { action, target: runbook.slug },
-      { details: { id, [from.kind]: from.name } },
-    );
-  }
-
   return {
     accept: (visitor, id, mode) =>
       decide(visitor, id, 'proposal.accept', async (caller, proposal) => {
@@ -54,16 +43,15 @@ export function createProposals(context: TriggerContext): Proposals {
           throw new Refusal('conflict', msg('agents.outdated', { slug: runbook.slug }));
         const request = { mode, inputs, trigger, channel, idempotencyKey: keyOf(id) };
         const { header } = (await launch(context, caller, startable, request)).run;
-        await conclude(caller, 'proposal.accept', { ...proposal, decision: acceptance(header) });
+        await noteAccepted(context, proposal, header);
         return header;
       }),
 
     dismiss: (visitor, id) =>
       decide(visitor, id, 'proposal.dismiss', (caller, proposal) =>
-        conclude(caller, 'proposal.dismiss', {
-          ...proposal,
-          decision: { status: 'dismissed', by: caller.actor },
-        }),
+        commit(context, caller, deedOn(proposal, 'proposal.dismiss'), () =>
+          context.proposals.update({ ...proposal, decision: { status: 'dismissed', by: caller.actor } }),
+        ),
       ),
   };
 }
@@ -79,14 +67,32 @@ export function withProposal<Result>(
     if (stored.decision.status !== 'open') return work(stored);
     // A crash may have fallen between starting its run and saying so.
     const started = await runWithKey(context, stored.project, keyOf(id));
-    if (!started && context.clock() < stored.openUntil) return work(stored);
-    const proposal: Proposal = {
-      ...stored,
-      decision: started ? acceptance(started.run.header) : { status: 'expired' },
-    };
-    await context.proposals.update(proposal);
-    return work(proposal);
+    if (started) return work(await noteAccepted(context, stored, started.run.header));
+    if (context.clock() < stored.openUntil) return work(stored);
+    const expired: Proposal = { ...stored, decision: { status: 'expired' } };
+    await context.proposals.update(expired);
+    return work(expired);
   });
+}
+
+/** It follows from the run, so it can be done again until the proposal says so. */
+async function noteAccepted(
+  context: TriggerContext,
+  proposal: Proposal,
+  header: RunHeader,
+): Promise<Proposal> {
+  const { id, number, mode, project, startedBy: actor, surface } = header;
+  const accepted: Proposal = {
+    ...proposal,
+    decision: { status: 'accepted', by: actor, run: { id, number, mode } },
+  };
+  const done = { ...deedOn(proposal, 'proposal.accept'), id: `${id}:accepted` };
+  await commit(context, { actor, surface, project }, done, () => context.proposals.update(accepted));
+  return accepted;
+}
+
+function deedOn({ id, from, runbook }: Proposal, action: string): Done {
+  return { action, target: runbook.slug, details: { id, [from.kind]: from.name } };
 }
 
 async function findProposal({ proposals }: TriggerContext, id: string): Promise<Proposal> {
@@ -97,10 +103,6 @@ async function findProposal({ proposals }: TriggerContext, id: string): Promise<
 
 function keyOf(id: string): string {
   return `proposal:${id}`;
-}
-
-function acceptance({ id, number, mode, startedBy }: RunHeader): Decision {
-  return { status: 'accepted', by: startedBy, run: { id, number, mode } };
 }
 
 function assertOpen(decision: Decision): void {

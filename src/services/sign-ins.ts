@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { Refusal } from '../core/refusal.ts';
 import type { Credential } from '../store/credentials.ts';
 import { msg } from '../text/message.ts';
-import { attempting, record } from './audited.ts';
+import { attempting, commit } from './audited.ts';
 import type { Caller, Context } from './context.ts';
 import { authorize } from './rights.ts';
 
@@ -33,20 +34,23 @@ export function createSignIns(context: Context): SignIns {
       }),
 
     async signIn(linkSecret) {
-      const link = await credentials.take(linkSecret, 'link');
+      const link = await credentials.takeLink(linkSecret);
       if (!isLive(link))
         throw new Refusal('unauthenticated', msg('services.linkSpent', { seconds: LINK_SECONDS }));
       const caller = callerOf(link);
       const deed = { action: 'sign_in', target: link.holder };
       await attempting(context, caller, deed, () => authorize(context, caller, 'see'));
-      const secret = await issue(context, 'session', link, SESSION_SECONDS);
-      await record(context, caller, deed);
+      const secret = await commit(context, caller, deed, () =>
+        issue(context, 'session', link, SESSION_SECONDS),
+      );
       return { caller, secret };
     },
 
     async signOut(secret) {
-      const session = await credentials.take(secret, 'session');
-      if (session) await record(context, callerOf(session), { action: 'sign_out', target: session.holder });
+      const session = await credentials.find(secret);
+      if (session?.kind !== 'session') return;
+      const deed = { action: 'sign_out', target: session.holder };
+      await commit(context, callerOf(session), deed, () => credentials.remove(session._id));
     },
 
     async authenticate(secret, kind) {
@@ -63,12 +67,13 @@ export function createSignIns(context: Context): SignIns {
 
 /** The secret is in the fragment, which reaches no server's log and no link preview. */
 export async function issueLink(context: Context, caller: Caller, holder: string): Promise<string> {
-  const secret = await issue(context, 'link', { holder, project: caller.project }, LINK_SECONDS);
-  await record(context, caller, { action: 'sign_in.link', target: holder });
+  const secret = await commit(context, caller, { action: 'sign_in.link', target: holder }, () =>
+    issue(context, 'link', { holder, project: caller.project }, LINK_SECONDS),
+  );
   return `${context.publicUrl}/login#${secret}`;
 }
 
-async function issue(
+function issue(
   { credentials, clock }: Context,
   kind: 'link' | 'session',
   { holder, project }: Pick<Credential, 'holder' | 'project'>,
@@ -76,13 +81,13 @@ async function issue(
 ): Promise<string> {
   const createdAt = clock();
   const expiresAt = new Date(createdAt + seconds * 1000);
-  return (await credentials.issue({ kind, holder, project, createdAt, expiresAt })).secret;
+  return credentials.issue({ _id: randomUUID(), kind, holder, project, createdAt, expiresAt });
 }
 
-function callerOf({ kind, holder, project, role }: Credential): Caller {
+function callerOf({ _id, kind, holder, project, role }: Credential): Caller {
   const actor = { kind: kind === 'program' ? 'program' : 'person', id: holder } as const;
   const isToken = kind === 'personal' || kind === 'program';
   return isToken
-    ? { actor, surface: 'api', project, token: { project, role } }
+    ? { actor, surface: 'api', project, token: { id: _id, project, role } }
     : { actor, surface: 'web', project };
 }

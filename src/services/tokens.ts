@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Role } from '../core/actor.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Credential } from '../store/credentials.ts';
@@ -17,7 +18,7 @@ export interface IssuedToken {
 export interface Tokens {
   /** The caller's own; for an admin, everyone's. */
   list(caller: Caller): Promise<Token[]>;
-  /** With a role, a token for a program. Without, one that acts as the caller. */
+  /** With a role, a token for a program. Without, one that acts as the caller. Made with a token, it ends with that. */
   create(caller: Caller, request: { name: string; role?: Role }): Promise<IssuedToken>;
   revoke(caller: Caller, id: string): Promise<void>;
 }
@@ -32,6 +33,14 @@ export function createTokens(context: Context): Tokens {
     return tokens.filter((token) => token.holder === actor.id && (token.role ?? role) === role);
   }
 
+  /** Read within the edit, as a revocation may have come since the caller was let in. */
+  async function makersFor({ project, token }: Caller): Promise<string[] | undefined> {
+    if (!token) return undefined;
+    const maker = (await credentials.tokens(project)).find(({ _id }) => _id === token.id);
+    if (!maker) throw new Refusal('unauthenticated', msg('services.badToken'));
+    return [maker._id, ...(maker.makers ?? [])];
+  }
+
   return {
     list: async (caller) => visibleTo(caller, await admit(context, caller, 'tokens')),
 
@@ -44,10 +53,11 @@ export function createTokens(context: Context): Tokens {
           const { project, actor } = caller;
           parseField('name', plainName, name);
           if (actor.kind !== 'person') throw new Refusal('forbidden', msg('services.peopleOnly'));
-          if (role) return issueToken(context, edit, { kind: 'program', holder: name, project, name, role });
+          const token = { project, name, makers: await makersFor(caller) };
+          if (role) return issueToken(context, edit, { ...token, kind: 'program', holder: name, role });
           if (!(await members.roleOf(project, actor.id)))
             throw await forbidden(context, caller, msg('services.tokensForMembers'));
-          return issueToken(context, edit, { kind: 'personal', holder: actor.id, project, name });
+          return issueToken(context, edit, { ...token, kind: 'personal', holder: actor.id });
         },
       ),
 
@@ -55,8 +65,7 @@ export function createTokens(context: Context): Tokens {
       editing(context, caller, { action: 'token.revoke', target: id, right: 'see' }, async (edit) => {
         const token = (await visibleTo(caller, edit.role)).find(({ _id }) => _id === id);
         if (!token) throw new Refusal('not_found', msg('services.noSuchToken'));
-        await credentials.remove(id);
-        await edit.record({ holder: token.holder });
+        await edit.commit({ holder: token.holder }, () => credentials.remove(id));
       }),
   };
 }
@@ -66,7 +75,8 @@ export async function issueToken(
   edit: Edit,
   token: Omit<Token, '_id' | 'createdAt'>,
 ): Promise<IssuedToken> {
-  const issued = await credentials.issue({ ...token, createdAt: clock() });
-  await edit.record({ id: issued.credential._id, holder: token.holder, role: token.role ?? null });
-  return issued;
+  const credential = { ...token, _id: randomUUID(), createdAt: clock() };
+  const { _id: id, holder, role = null, makers } = credential;
+  const details = { id, holder, role, made_with: makers?.[0] ?? null };
+  return { credential, secret: await edit.commit(details, () => credentials.issue(credential)) };
 }

@@ -48,8 +48,8 @@ interface AuditDocument extends Omit<AuditEntry, 'id' | 'details' | 'refusal'> {
 }
 
 // Every run writes here, so entries go in batches, past mongoose's casting.
-export function createAuditStore({ connection }: Database): AuditStore {
-  const entries = connection.getClient().db(connection.name).collection<AuditDocument>('audit');
+export function createAuditStore({ db }: Database): AuditStore {
+  const entries = db.collection<AuditDocument>('audit');
   const insert = batched((documents: AuditDocument[]) => insertEach(entries, documents));
   return {
     async append({ id, details, refusal, ...entry }) {

@@ -13,7 +13,7 @@ export interface ConnectionStore {
   everyAws(): Promise<[id: string, AwsConnection][]>;
   /** With its secrets decrypted: for sending, never for showing. */
   reveal(project: string, name: string): Promise<Connection | undefined>;
-  put(project: string, name: string, connection: Connection): Promise<ConnectionSummary>;
+  put(project: string, name: string, connection: Connection): Promise<void>;
   remove(project: string, name: string): Promise<void>;
 }
 
@@ -55,14 +55,12 @@ export function createConnectionStore(database: Database, cipher: Cipher): Conne
       return JSON.parse(text);
     },
     async put(project, name, connection) {
-      const summary = summaryOf(connection);
       const sealed =
         connection.type === 'http'
           ? cipher.seal(JSON.stringify(connection), purpose(project, name))
           : undefined;
-      const document = { project, name, summary: JSON.stringify(summary), sealed };
+      const document = { project, name, summary: JSON.stringify(summaryOf(connection)), sealed };
       await Connections.replaceOne({ project, name }, document, { upsert: true });
-      return summary;
     },
     async remove(project, name) {
       await Connections.deleteOne({ project, name });
@@ -74,7 +72,7 @@ function purpose(project: string, name: string): string {
   return purposeOf('connection', `${project}/${name}`);
 }
 
-function summaryOf(connection: Connection): ConnectionSummary {
+export function summaryOf(connection: Connection): ConnectionSummary {
   if (connection.type === 'aws') return connection;
   const { headers, secrets, ...rest } = connection;
   return { ...rest, header_names: Object.keys(headers), secret_names: Object.keys(secrets) };

@@ -1,10 +1,11 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
-import { Schema } from 'mongoose';
+import { randomBytes } from 'node:crypto';
+import { type QueryFilter, Schema } from 'mongoose';
 import type { Role } from '../core/actor.ts';
 import { shared } from './batch.ts';
 import type { Database } from './database.ts';
+import { digestOf } from './digest.ts';
 
-/** What a secret proves. Of the secret itself only a hash is stored. */
+/** What a secret proves. Of the secret only a hash is stored: it has 256 random bits, so a fast one is enough. */
 export interface Credential {
   _id: string;
   kind: 'link' | 'session' | 'personal' | 'program';
@@ -15,15 +16,18 @@ export interface Credential {
   name?: string;
   /** A program's. */
   role?: Role;
+  /** The token that this one was made with, and so on back. It ends with any of them. */
+  makers?: string[];
   createdAt: number;
   expiresAt?: Date;
 }
 
 export interface CredentialStore {
-  issue(credential: Omit<Credential, '_id'>): Promise<{ credential: Credential; secret: string }>;
+  /** Gives its secret. */
+  issue(credential: Credential): Promise<string>;
   find(secret: string): Promise<Credential | undefined>;
   /** Of two who take one at once, one gets it. */
-  take(secret: string, kind: Credential['kind']): Promise<Credential | undefined>;
+  takeLink(secret: string): Promise<Credential | undefined>;
   tokens(project: string): Promise<Credential[]>;
   remove(id: string): Promise<void>;
   /** Ends a person's sign-ins everywhere, and their tokens in this project. */
@@ -39,6 +43,7 @@ const schema = new Schema<Credential & { hash: string }>(
     project: String,
     name: String,
     role: String,
+    makers: { type: [String], default: undefined },
     createdAt: Number,
     expiresAt: Date,
   },
@@ -47,34 +52,32 @@ const schema = new Schema<Credential & { hash: string }>(
 
 export function createCredentialStore({ connection }: Database): CredentialStore {
   const Credentials = connection.model('Credential', schema);
+
+  async function removeWhere(filter: QueryFilter<Credential>): Promise<void> {
+    const ids = await Credentials.distinct('_id', filter);
+    // The makers last: if we die in between, revoking them again finishes the job.
+    await Credentials.deleteMany({ makers: { $in: ids } });
+    await Credentials.deleteMany({ _id: { $in: ids } });
+  }
+
   return {
-    async issue(fields) {
+    async issue(credential) {
       // The prefix lets a secret scanner know it, and keeps a leading hyphen out of command lines.
       const secret = `rb_${randomBytes(32).toString('hex')}`;
-      const credential = { ...fields, _id: randomUUID() };
-      await Credentials.create({ ...credential, hash: hashOf(secret) });
-      return { credential, secret };
+      await Credentials.create({ ...credential, hash: digestOf(secret) });
+      return secret;
     },
-    find: shared(async (secret) => (await Credentials.findOne({ hash: hashOf(secret) }).lean()) ?? undefined),
-    take: async (secret, kind) =>
-      (await Credentials.findOneAndDelete({ hash: hashOf(secret), kind }).lean()) ?? undefined,
+    find: shared(
+      async (secret) => (await Credentials.findOne({ hash: digestOf(secret) }).lean()) ?? undefined,
+    ),
+    takeLink: async (secret) =>
+      (await Credentials.findOneAndDelete({ hash: digestOf(secret), kind: 'link' }).lean()) ?? undefined,
     tokens: (project) =>
       Credentials.find({ project, kind: { $in: ['personal', 'program'] } })
         .sort('createdAt')
         .lean(),
-    async remove(_id) {
-      await Credentials.deleteOne({ _id });
-    },
-    async removeHeldBy(holder, project) {
-      await Credentials.deleteMany({
-        holder,
-        $or: [{ kind: { $in: ['link', 'session'] } }, { kind: 'personal', project }],
-      });
-    },
+    remove: (_id) => removeWhere({ _id }),
+    removeHeldBy: (holder, project) =>
+      removeWhere({ holder, $or: [{ kind: { $in: ['link', 'session'] } }, { kind: 'personal', project }] }),
   };
-}
-
-/** The secrets are 256 random bits, so a fast hash is enough. */
-function hashOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex');
 }

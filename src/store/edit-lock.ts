@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Schema } from 'mongoose';
 import type { Database } from './database.ts';
 
-/** Does `work` while no other edit of that project is under way, in any process. */
-export type EditLock = <Result>(project: string, work: () => Promise<Result>) => Promise<Result>;
+/** Does `work` while no other work on that subject is under way, in any process. A project's name is one. */
+export type EditLock = <Result>(subject: string, work: () => Promise<Result>) => Promise<Result>;
 
 const LEASE_MS = 15_000;
 const RENEW_MS = 3000;
@@ -24,22 +24,22 @@ export function createEditLock({ connection }: Database): EditLock {
   const lastInLine = new Map<string, Promise<unknown>>();
 
   /** Takes the lease or renews it, by the database's clock. */
-  async function take(project: string, holder: string): Promise<boolean> {
+  async function take(subject: string, holder: string): Promise<boolean> {
     const isOurs = { $or: [{ $lt: ['$until', '$$NOW'] }, { $eq: ['$holder', holder] }] };
     const $set = {
       holder: { $cond: [isOurs, holder, '$holder'] },
       until: { $cond: [isOurs, { $add: ['$$NOW', LEASE_MS] }, '$until'] },
     };
     const options = { upsert: true, updatePipeline: true, returnDocument: 'after' } as const;
-    return (await Locks.findByIdAndUpdate(project, [{ $set }], options).lean())?.holder === holder;
+    return (await Locks.findByIdAndUpdate(subject, [{ $set }], options).lean())?.holder === holder;
   }
 
-  async function holding<Result>(project: string, work: () => Promise<Result>): Promise<Result> {
+  async function holding<Result>(subject: string, work: () => Promise<Result>): Promise<Result> {
     const holder = randomUUID();
-    while (!(await take(project, holder))) await sleep(RETRY_MS);
+    while (!(await take(subject, holder))) await sleep(RETRY_MS);
     let renewal: Promise<unknown> | undefined;
     const timer = setInterval(() => {
-      renewal = Promise.allSettled([renewal, take(project, holder)]);
+      renewal = Promise.allSettled([renewal, take(subject, holder)]);
     }, RENEW_MS);
     try {
       return await work();
@@ -47,16 +47,16 @@ export function createEditLock({ connection }: Database): EditLock {
       clearInterval(timer);
       await renewal;
       // The work's own result matters more: a lease that is not given back runs out.
-      await Promise.allSettled([Locks.deleteOne({ _id: project, holder })]);
+      await Promise.allSettled([Locks.deleteOne({ _id: subject, holder })]);
     }
   }
 
-  return (project, work) => {
-    const turn = Promise.resolve(lastInLine.get(project)).then(() => holding(project, work));
-    lastInLine.set(
-      project,
-      turn.catch(() => undefined),
-    );
+  return (subject, work) => {
+    const turn = Promise.resolve(lastInLine.get(subject)).then(() => holding(subject, work));
+    const ended = Promise.allSettled([turn]).then(() => {
+      if (lastInLine.get(subject) === ended) lastInLine.delete(subject);
+    });
+    lastInLine.set(subject, ended);
     return turn;
   };
 }

@@ -7,18 +7,20 @@ import type { Database } from './database.ts';
 import { insertEach } from './insert.ts';
 import { runModel } from './run-model.ts';
 
-export type Outcome =
-  | 'pending'
-  | 'started'
-  | 'offered'
-  | 'handed_over'
-  | 'resolved'
-  | 'filtered'
-  | 'held_by_cooldown'
-  | 'held_by_rate'
-  | 'missed'
-  | 'dropped'
-  | 'failed';
+export const OUTCOMES = [
+  'pending',
+  'started',
+  'offered',
+  'handed_over',
+  'resolved',
+  'filtered',
+  'held_by_cooldown',
+  'held_by_rate',
+  'missed',
+  'dropped',
+  'failed',
+] as const;
+export type Outcome = (typeof OUTCOMES)[number];
 
 export interface Verdict {
   outcome: Outcome;
@@ -73,11 +75,9 @@ export interface FiringStore {
 
 type FiringDocument = Omit<Firing, 'id'> & { _id: string; json?: string };
 
+// A storm of alerts writes here, so firings go in batches, past mongoose's casting.
 export function createFiringStore(database: Database): FiringStore {
-  const firings = database.connection
-    .getClient()
-    .db(database.connection.name)
-    .collection<FiringDocument>('firings');
+  const firings = database.db.collection<FiringDocument>('firings');
   const firingOf = ({ _id, json: _, ...rest }: FiringDocument): Firing => ({ ...rest, id: _id });
 
   async function withOccasions(filter: object, limit: number): Promise<PendingFiring[]> {

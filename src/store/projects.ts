@@ -21,7 +21,7 @@ export interface ProjectStore {
   boundTo(channel: Channel): Promise<string | undefined>;
   /** Gives the project that has the channel: another, if that one had it first. */
   bind(project: string, channel: Channel): Promise<string>;
-  unbind(project: string, channel: Channel): Promise<boolean>;
+  unbind(project: string, channel: Channel): Promise<void>;
   channels(project: string): Promise<Channel[]>;
 }
 
@@ -75,8 +75,9 @@ export function createProjectStore({ connection }: Database): ProjectStore {
       ).lean();
       return before?.project ?? project;
     },
-    unbind: async (project, channel) =>
-      (await Bindings.deleteOne({ _id: keyOf(channel), project })).deletedCount > 0,
+    async unbind(project, channel) {
+      await Bindings.deleteOne({ _id: keyOf(channel), project });
+    },
     async channels(project) {
       const bindings = await Bindings.find({ project }).sort('_id').lean();
       return bindings.map(({ service, channel }) => ({ service, id: channel }));

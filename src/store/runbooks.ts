@@ -1,5 +1,6 @@
 import { shared } from './batch.ts';
 import type { Database } from './database.ts';
+import { deletedRunbookModel } from './deleted-runbooks.ts';
 import { createRunbookList } from './runbook-list.ts';
 import { type Outline, type RunbookRecord, runbookModel } from './runbook-model.ts';
 
@@ -17,7 +18,8 @@ export interface RunbookStore {
   /** False unless it follows the newest version. */
   revise(id: string, revision: Revision): Promise<boolean>;
   update(id: string, fields: Partial<Pick<RunbookRecord, 'status' | 'protected' | 'opened'>>): Promise<void>;
-  remove(id: string): Promise<void>;
+  /** Its versions stay until retention removes them. */
+  remove(id: string, now: number): Promise<void>;
 }
 
 export function createRunbookStore(database: Database): RunbookStore {
@@ -53,7 +55,8 @@ export function createRunbookStore(database: Database): RunbookStore {
     async update(_id, fields) {
       await Runbooks.updateOne({ _id }, { $set: fields });
     },
-    async remove(_id) {
+    async remove(_id, deletedAt) {
+      await deletedRunbookModel(database).updateOne({ _id }, { deletedAt }, { upsert: true });
       await Runbooks.deleteOne({ _id });
     },
   };

@@ -93,6 +93,17 @@ export function createVersionStore({ connection }: Database): VersionStore {
   };
 }
 
+/** Removes a runbook's versions, but for these. */
+export async function removeVersions(
+  { connection }: Database,
+  runbookId: string,
+  kept: string[],
+): Promise<void> {
+  await connection
+    .model('RunbookVersion', schema)
+    .deleteMany({ _id: { $regex: `^${runbookId}\\.`, $nin: kept } });
+}
+
 /** A slug can pass to a new runbook once the old one is deleted; this id can't. */
 export function runbookIdOf(versionId: string): string {
   return versionId.slice(0, versionId.indexOf('.'));

@@ -1,8 +1,9 @@
 import type { JsonObject } from '../core/json.ts';
+import type { Proposal } from '../core/proposal.ts';
 import { resolveInputs } from '../definition/inputs.ts';
 import { agentOf } from '../definition/schema/trigger.ts';
 import { renderValue } from '../expression/index.ts';
-import { attempting, record } from '../services/audited.ts';
+import { attempting, commit } from '../services/audited.ts';
 import { launch } from '../services/runs/start.ts';
 import { channelFor } from '../services/triggers/channels.ts';
 import { scopeOf } from '../services/triggers/expressions.ts';
@@ -43,12 +44,9 @@ export function act(
       inputs,
       mcp_url: `${options.publicUrl}/mcp`,
     });
-    await options.handovers.add(
-      firing.id,
-      { trigger: trigger.id, agent, firing: firing.id, body },
-      options.clock(),
-    );
-    await record(options, caller, deed, { details: { incident: firing.label } });
+    const handover = { trigger: trigger.id, agent, firing: firing.id, body };
+    const done = { ...deed, id: firing.id, details: { incident: firing.label } };
+    await commit(options, caller, done, () => options.handovers.add(firing.id, handover, options.clock()));
     return { outcome: 'handed_over' };
   });
 }
@@ -67,7 +65,7 @@ async function startOrOffer(
   if (incident && !(await maySetOff(options, trigger, slug, incident))) {
     const { name: title, versionId } = startable.runbook;
     const { definition } = await options.versions.get(versionId);
-    await options.proposals.add({
+    const offer: Proposal = {
       id: firing.id,
       project,
       from: { kind: 'trigger', name },
@@ -78,7 +76,9 @@ async function startOrOffer(
       at: firing.at,
       openUntil: firing.at + OFFER_MS,
       decision: { status: 'open' },
-    });
+    };
+    const done = { id: firing.id, action: 'proposal.create', target: slug, details: { id: offer.id } };
+    await commit(options, callerOfTrigger(trigger), done, () => options.proposals.add(offer));
     return { outcome: 'offered' };
   }
 

@@ -69,7 +69,9 @@ test("preferences change one at a time, are on the record, and are no program's"
   });
   expect(await ok(bot.admin.get('/me/preferences'))).toMatchObject({ locale: null, kinds: { notify: true } });
   expect((await editor.put('/me/preferences', { kinds: { nonsense: false } })).status).toBe(422);
-  expect((await ok(bot.admin.get('audit'))).items[0]).toMatchObject({ action: 'preferences.set' });
+  expect((await ok(bot.admin.get('audit?outcome=done'))).items[0]).toMatchObject({
+    action: 'preferences.set',
+  });
 
   const { token } = await ok(bot.admin.post('tokens', { name: EDITOR.split('@')[0], role: 'admin' }));
   for (const path of ['/inbox', '/me/preferences'])

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { PROJECT } from '../../src/api/route.ts';
 import { ROUTES } from '../../src/api/routes/index.ts';
 import { LIMITS } from '../../src/definition/limits.ts';
 import { useTeam } from '../services/support.ts';
 import { ok } from '../support/api-client.ts';
+import { ADMIN } from '../support/bot.ts';
 
 const { team, newSlug } = useTeam();
 
@@ -10,6 +12,15 @@ test('no route answers without an identity', async () => {
   const stranger = team.bot.client({});
   for (const { method, path } of ROUTES) {
     expect([path, (await stranger[method](path.replaceAll(':', ''))).status]).toEqual([path, 401]);
+  }
+});
+
+test("no route of a project answers another project's admin", async () => {
+  await ok(team.admin.post('/projects', { name: 'other' }));
+  const neighbour = await team.bot.as(ADMIN, 'other');
+  for (const { method, path } of ROUTES.filter(({ path }) => path.startsWith(PROJECT))) {
+    const place = path.replace(':project', 'default').replace(':service', 'slack').replace(/:\w+/g, '1');
+    expect([method, path, (await neighbour[method](place)).status]).toEqual([method, path, 403]);
   }
 });
 
@@ -56,6 +67,18 @@ test('an error is a problem document, in the language that was asked for', async
     detail: 'GET /api/v1/nowhere はありません。',
   });
   expect(headers.get('x-content-type-options')).toBe('nosniff');
+});
+
+test('an unknown query parameter is refused with the mend, by any call', async () => {
+  const complaint = async (reply) => (await reply).body.errors[0].message;
+  expect(await complaint(team.admin.get('runs?staus=paused'))).toContain('"status"');
+  expect(await complaint(team.admin.get('runs?page=2'))).toContain('limit, cursor');
+  expect(await complaint(team.admin.delete('members/viewer@example.com?dry_run'))).toContain('"dry_run"');
+  await ok(team.admin.get('members/viewer@example.com'));
+});
+
+test('a cache-buster is ignored, and so is paging of a list that comes whole', async () => {
+  expect(await ok(team.admin.get('triggers?_=1&limit=1000&cursor='))).toEqual({ items: [], next: null });
 });
 
 test.each([

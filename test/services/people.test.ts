@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { locateRunbook } from '../../src/services/callers.ts';
-import { ok } from '../support/api-client.ts';
+import { type ApiClient, ok } from '../support/api-client.ts';
 import { ADMIN, startBot } from '../support/bot.ts';
 import { APPROVAL, useTeam } from './support.ts';
 
@@ -54,6 +54,40 @@ test('a token is shown once, stored as a hash, and revoked by its holder or an a
   expect((await ok(team.bot.withToken(token).get('/me'))).email).toBe('worker@example.com');
   await ok(team.worker.delete(`tokens/${id}`));
   expect((await team.bot.withToken(token).get('/me')).status).toBe(401);
+});
+
+test('a token ends with the one that made it, at any remove, and with no other', async () => {
+  const make = async (who: ApiClient, more = {}) => {
+    const made = await ok(who.post('tokens', { name: 'made', ...more }));
+    return { ...made, client: team.bot.withToken(made.token) };
+  };
+  const [leaked, sibling] = [await make(team.admin), await make(team.admin)];
+  const child = await make(leaked.client);
+  const grandchild = await make(child.client, { role: 'admin' });
+  expect(grandchild.made_with).toBe(child.id);
+  await ok(team.admin.delete(`tokens/${leaked.id}`));
+  const replies = await Promise.all(
+    [leaked, child, grandchild, sibling].map(({ client }) => client.get('/me')),
+  );
+  expect(replies.map(({ status }) => status)).toEqual([401, 401, 401, 200]);
+});
+
+test('a token that is revoked after it was let in makes no other', async () => {
+  const { id, token } = await ok(team.admin.post('tokens', { name: 'leaked' }));
+  const { signIns, tokens } = team.bot.app.services;
+  const caller = await signIns.authenticate(token, 'token');
+  await ok(team.admin.delete(`tokens/${id}`));
+  await expect(tokens.create(caller, { name: 'late' })).rejects.toMatchObject({ kind: 'unauthenticated' });
+});
+
+test("a program's token outlasts the admin who made it signed in, but not one who used a token", async () => {
+  const email = 'leaver@example.com';
+  const request = { name: 'ci', role: 'editor' } as const;
+  const byToken = await ok((await team.bot.member('admin', email)).post('tokens', request));
+  const signedIn = await team.bot.app.services.tokens.create(await inSlack(email), request);
+  await ok(team.admin.delete(`members/${email}`));
+  expect((await team.bot.withToken(byToken.token).get('/me')).status).toBe(401);
+  expect((await team.bot.withToken(signedIn.secret).get('/me')).status).toBe(200);
 });
 
 test('nothing crosses projects', async () => {

@@ -15,6 +15,8 @@ const open = (who: ApiClient, slug: string, allowed = true) =>
 const start = (who: ApiClient, slug: string, mode = 'test') => who.post(`runbooks/${slug}/runs`, { mode });
 const act = (steps: object[], action: string) => async (who: ApiClient) =>
   who.act(await team.admin.start(await active(steps)), action);
+const schedule = (who: ApiClient, runbook: string) =>
+  who.put('triggers/yearly', { type: 'schedule', cron: '@yearly', enabled: false, runbook });
 const workerGets = async (slug: string) => (await start(team.worker, slug)).status;
 async function disabled(steps: object[]) {
   const slug = await active(steps);
@@ -73,6 +75,20 @@ const DEEDS: [string, readonly Role[], (who: ApiClient) => Promise<ApiReply>][] 
     async (who) => setStatus(who, await draft([call(await active([aws('approved')]))]), 'active'),
   ],
   ['open its caller', ADMINS, async (who) => open(who, await draft([call(await active([aws('approved')]))]))],
+  ['save a trigger', EDITORS, async (who) => schedule(who, await draft([SET]))],
+  [
+    'put one on what reaches an approved connection',
+    ADMINS,
+    async (who) => schedule(who, await draft([call(await active([aws('approved')]))])),
+  ],
+  [
+    'delete a trigger',
+    EDITORS,
+    async (who) => (await schedule(team.admin, await draft([SET]))) && who.delete('triggers/yearly'),
+  ],
+  ['save an agent', ADMINS, (who) => who.put('agents/helper', {})],
+  ["replace an agent's token", ADMINS, (who) => who.post('agents/helper/token')],
+  ['delete an agent', ADMINS, (who) => who.delete('agents/helper')],
   ['add a member', ADMINS, (who) => who.put('members/new@example.com', { role: 'viewer' })],
   [
     'remove a member',

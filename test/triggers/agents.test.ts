@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PROPOSAL_LIMITS } from '../../src/services/agents/desk.ts';
 import { startHttpTarget } from '../fakes/http-target.ts';
 import { ok } from '../support/api-client.ts';
-import type { Bot } from '../support/bot.ts';
+import { ADMIN, type Bot } from '../support/bot.ts';
 import {
   alertTrigger,
   botForTest,
@@ -93,6 +93,24 @@ test('a proposal starts one run, as the person who may and did accept it', async
     decided_by: 'worker@example.com',
     run: { mode: 'live', status: 'awaiting_approval', steps: [{ status: 'completed' }, { name: 'ask' }] },
   });
+});
+
+test('an acceptance that broke off after its run began is finished later, and is on the record once', async () => {
+  const bot = await botForTest();
+  const { call, propose } = await addAgent(bot);
+  const { id } = await propose('smoke');
+  const validate = (validator: object) => bot.app.database.db.command({ collMod: 'audit', validator });
+  await validate({ action: { $ne: 'proposal.accept' } });
+  const caller = await bot.app.services.callers.identify({ email: ADMIN, id: ADMIN }, 'slack');
+  await expect(bot.app.services.proposals.accept(caller, id, 'live')).rejects.toThrow('failed validation');
+  await validate({});
+  await bot.advance('2h');
+
+  expect(await call('get_proposal', { id })).toMatchObject({ status: 'accepted', decided_by: ADMIN });
+  expect((await ok(bot.admin.get('audit?action=proposal.accept'))).items).toMatchObject([
+    { actor: { id: ADMIN }, surface: 'slack', outcome: 'done', details: { id } },
+  ]);
+  expect(bot.errors.splice(0).filter((line) => !line.includes('failed validation'))).toEqual([]);
 });
 
 test('a proposal that is dismissed, outdated or expired starts nothing, and there is a limit to them', async () => {

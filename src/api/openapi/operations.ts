@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SESSION_COOKIE } from '../identity.ts';
 import { PROJECT, type Route } from '../route.ts';
 import { ROUTES } from '../routes/index.ts';
+import { signIn } from '../session.ts';
 
 export interface Operation extends Omit<Route, 'handle'> {
   /** Any one of these admits. Left out: a token or a session. Empty: nothing is needed. */
@@ -37,7 +38,7 @@ export const OPERATIONS: readonly Operation[] = [
     method: 'post',
     path: '/session',
     summary: 'Sign in, with the part of a sign-in link after #',
-    body: z.strictObject({ token: z.string() }),
+    body: signIn,
     security: [],
   },
   { method: 'delete', path: '/session', summary: 'Sign out', security: ['session'] },

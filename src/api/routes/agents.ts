@@ -42,7 +42,7 @@ export const AGENT_ROUTES: Route[] = [
     summary: 'Save an agent; the token of a new one is shown this once',
     document: agentSchema,
     async handle({ services, caller, param, value, publicUrl, locale }) {
-      const { agent, token, warnings } = await services.agents.put(caller, param('name'), value());
+      const { agent, token, warnings } = await services.agents.put(caller, param('name'), await value());
       return {
         json: {
           ...agentJson(agent, publicUrl),

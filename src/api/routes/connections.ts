@@ -29,7 +29,7 @@ export const CONNECTION_ROUTES: Route[] = [
     summary: 'Save a connection; a header or secret that is null keeps its value, while the origin stays',
     document: connectionChange,
     async handle({ services, caller, param, value, locale }) {
-      const { connection, warnings } = await services.connections.put(caller, param('name'), value());
+      const { connection, warnings } = await services.connections.put(caller, param('name'), await value());
       return {
         json: {
           name: param('name'),

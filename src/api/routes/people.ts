@@ -67,11 +67,19 @@ export const PEOPLE_ROUTES: Route[] = [
   route({
     method: 'delete',
     path: `${PROJECT}/tokens/:id`,
-    summary: 'Revoke a token',
+    summary: 'Revoke a token, and all that were made with it',
     handle: ({ services, caller, param }) => services.tokens.revoke(caller, param('id')),
   }),
 ];
 
-function tokenJson({ _id, kind, name, holder, role, createdAt }: Token): object {
-  return { id: _id, kind, name, holder, role: role ?? null, created_at: timeJson(createdAt) };
+function tokenJson({ _id, kind, name, holder, role, makers, createdAt }: Token): object {
+  return {
+    id: _id,
+    kind,
+    name,
+    holder,
+    role: role ?? null,
+    made_with: makers?.[0] ?? null,
+    created_at: timeJson(createdAt),
+  };
 }

@@ -60,7 +60,7 @@ export const TRIGGER_ROUTES: Route[] = [
       const { trigger, warnings } = await call.services.triggers.put(
         call.caller,
         call.param('name'),
-        call.value(),
+        await call.value(),
       );
       return {
         json: {

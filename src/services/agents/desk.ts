@@ -13,7 +13,7 @@ import type { AgentRecord } from '../../store/agents.ts';
 import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
-import { attempting, record } from '../audited.ts';
+import { attempting, commit } from '../audited.ts';
 import type { Caller } from '../context.ts';
 import { unfitToStart } from '../runs/start.ts';
 import { channelFor } from '../triggers/channels.ts';
@@ -89,9 +89,12 @@ export async function openDesk(context: TriggerContext, token: string): Promise<
           openUntil: at + PROPOSAL_LIMITS.openSeconds * 1000,
           decision: { status: 'open' },
         };
-        const proposal = await context.editLock(`agent:${agent.id}`, () => admitProposal(context, draft));
-        if (proposal === draft)
-          await record(context, caller, deed, { details: { id: draft.id, reason: request.reason } });
+        const proposal = await context.editLock(`agent:${agent.id}`, async () => {
+          const same = await admitProposal(context, draft);
+          const done = { ...deed, details: { id: draft.id, reason: request.reason } };
+          if (!same) await commit(context, caller, done, () => context.proposals.add(draft));
+          return same ?? draft;
+        });
         context.wakeTriggers();
         return proposal;
       });
@@ -116,7 +119,8 @@ function assertReadable(inputs: JsonObject): void {
   if (size > limit) throw new Refusal('too_large', msg('agents.inputsTooLong', { size, limit }));
 }
 
-async function admitProposal({ proposals }: TriggerContext, draft: Proposal): Promise<Proposal> {
+/** Gives the open proposal that this one repeats, if there is one. A new one must be within the limit. */
+async function admitProposal({ proposals }: TriggerContext, draft: Proposal): Promise<Proposal | undefined> {
   const recent = await proposals.ofAgent(draft.project, draft.from.name, draft.at - HOUR);
   const gist = ({ runbook, inputs, trigger, channel }: Proposal): unknown => [
     runbook,
@@ -134,8 +138,7 @@ async function admitProposal({ proposals }: TriggerContext, draft: Proposal): Pr
     const seconds = Math.ceil((oldest.at + HOUR - draft.at) / 1000);
     throw new Refusal('conflict', msg('agents.tooManyProposals', { limit, seconds }));
   }
-  await proposals.add(draft);
-  return draft;
+  return undefined;
 }
 
 /** A proposal about an incident goes where that incident's run would have, and knows what that run would. */

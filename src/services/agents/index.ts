@@ -89,8 +89,9 @@ export function createAgents(context: TriggerContext): Agents {
         const sealedSecret = secret === undefined ? before?.sealedSecret : agents.seal(id, secret);
         const createdAt = before?.createdAt ?? context.clock();
         const agent = { id, project, name, settings, sealedSecret, tokenHash, createdAt };
-        await agents.put(agent);
-        await edit.record({ runbooks: settings.runbooks, new_secret: secret !== undefined });
+        await edit.commit({ runbooks: settings.runbooks, new_secret: secret !== undefined }, () =>
+          agents.put(agent),
+        );
         const warnings = [...secretWarnings(secret), ...channelWarnings(context, project, settings.channel)];
         return { agent: shown(agent, edit.role), token, warnings };
       }),
@@ -98,8 +99,8 @@ export function createAgents(context: TriggerContext): Agents {
     renewToken: (caller, name) =>
       administer(caller, 'token', name, async (edit) => {
         const { token, tokenHash } = newAgentToken();
-        await agents.put({ ...(await findAgent(context, caller.project, name)), tokenHash });
-        await edit.record();
+        const agent = await findAgent(context, caller.project, name);
+        await edit.commit({}, () => agents.put({ ...agent, tokenHash }));
         return token;
       }),
 
@@ -107,8 +108,7 @@ export function createAgents(context: TriggerContext): Agents {
       administer(caller, 'delete', name, async (edit) => {
         const { id } = await findAgent(context, caller.project, name);
         await assertUnused(caller.project, name);
-        await agents.remove(id);
-        await edit.record();
+        await edit.commit({}, () => agents.remove(id));
       }),
   };
 }

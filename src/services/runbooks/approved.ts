@@ -27,6 +27,15 @@ export function approvedAmong(names: readonly string[], connections: ConnectionS
   });
 }
 
+/** An approved connection that a runbook reaches, through calls too. It takes an admin to set such a one loose. */
+export function approvedReach(
+  graph: Graph<Outline>,
+  slug: string,
+  connections: ConnectionSummaries,
+): string | undefined {
+  return approvedAmong(reachIn(graph, slug).connections, connections)[0];
+}
+
 /** Why only an admin may make this edit, if that is so. */
 export function reasonForAdmin({ slug, before, after, graph, connections }: Revision): Message | undefined {
   const changes = (fields: readonly (keyof Definition)[]): boolean =>
@@ -43,9 +52,9 @@ export function reasonForAdmin({ slug, before, after, graph, connections }: Revi
   const edited = new Map<string, Outline>(graph).set(slug, outlineOf(after));
   for (const { slug: runbook, status } of graph.values()) {
     if (status !== 'active') continue;
-    const [was, willBe] = [reachIn(graph, runbook), reachIn(edited, runbook)];
-    if (runbook !== slug && !was.runbooks.includes(slug)) continue;
-    const [connection] = approvedAmong([...was.connections, ...willBe.connections], connections);
+    if (runbook !== slug && !reachIn(graph, runbook).runbooks.includes(slug)) continue;
+    const connection =
+      approvedReach(graph, runbook, connections) ?? approvedReach(edited, runbook, connections);
     if (connection) return msg('services.approvedActive', { runbook, connection });
   }
   return undefined;

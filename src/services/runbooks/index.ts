@@ -152,10 +152,10 @@ export function createRunbooks(context: Context): Runbooks {
       set(caller, slug, 'workers', 'edit', (edit) => changeWorkers(edit, allowed)),
 
     setProtected: (caller, slug, isProtected) =>
-      set(caller, slug, 'protect', 'administer', async ({ runbook, record }) => {
+      set(caller, slug, 'protect', 'administer', async ({ runbook, commit }) => {
         if (runbook.protected === isProtected) return;
-        await runbooks.update(runbook._id, { protected: isProtected });
-        await record({ protected: isProtected });
+        const fields = { protected: isProtected };
+        await commit(fields, () => runbooks.update(runbook._id, fields));
       }),
 
     remove: (caller, slug) => change(caller, slug, 'delete', 'edit', removeRunbook),

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../core/refusal.ts';
 import { joined } from '../../definition/listed.ts';
+import type { Reach } from '../../definition/reach.ts';
 import { readDocument } from '../../definition/read.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { RunbookRecord, RunbookStatus } from '../../store/runbook-model.ts';
@@ -7,9 +9,9 @@ import { msg } from '../../text/message.ts';
 import type { Edit } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';
 import { forbidden } from '../rights.ts';
-import { approvedAmong } from './approved.ts';
+import { approvedReach } from './approved.ts';
 import { checkDocument } from './checking.ts';
-import { callersOf, type Graph, reachIn, versionsIn, withCallees } from './graph.ts';
+import { callersOf, type Graph, missingFrom, reachIn, versionsIn, withCallees } from './graph.ts';
 import { assertUnprotected } from './save.ts';
 import { openingOf, workerAccess } from './workers.ts';
 
@@ -28,22 +30,14 @@ export async function changeStatus(edit: RunbookEdit, status: RunbookStatus): Pr
   if (before === 'draft' && status === 'disabled')
     throw new Refusal('conflict', msg('services.draftNotDisabled', { slug }));
   if (status === 'active') await assertReady(edit);
-  await edit.context.runbooks.update(_id, { status });
-  await edit.record({ status, before, version });
+  await edit.commit({ status, before, version }, () => edit.context.runbooks.update(_id, { status }));
 }
 
 export async function changeWorkers(edit: RunbookEdit, allowed: boolean): Promise<void> {
   const { context, runbook } = edit;
-  if (allowed) {
-    const { graph, connections } = await admitToReach(edit);
-    const reach = reachIn(graph, runbook.slug);
-    if (workerAccess(null, reach, connections) === 'unrestricted') {
-      throw new Refusal('conflict', msg('services.nothingToOpen', { slug: runbook.slug }));
-    }
-    await context.runbooks.update(runbook._id, { opened: openingOf(reach, connections) });
-  } else if (runbook.opened) await context.runbooks.update(runbook._id, { opened: null });
-  else return;
-  await edit.record({ allowed });
+  const opened = allowed ? await openingFor(edit) : null;
+  if (isDeepStrictEqual(opened, runbook.opened)) return;
+  await edit.commit({ allowed }, () => context.runbooks.update(runbook._id, { opened }));
 }
 
 export async function removeRunbook(edit: RunbookEdit): Promise<void> {
@@ -58,8 +52,16 @@ export async function removeRunbook(edit: RunbookEdit): Promise<void> {
       msg('services.stillCalled', { slug, runbooks: joined(callers.map((other) => other.slug)) }),
     );
   }
-  await context.runbooks.remove(_id);
-  await edit.record({ version });
+  await edit.commit({ version }, () => context.runbooks.remove(_id, context.clock()));
+}
+
+async function openingFor(edit: RunbookEdit): Promise<Reach> {
+  const { slug } = edit.runbook;
+  const { graph, connections } = await admitToReach(edit);
+  const reach = reachIn(graph, slug);
+  if (workerAccess(null, reach, connections) === 'unrestricted')
+    throw new Refusal('conflict', msg('services.nothingToOpen', { slug }));
+  return openingOf(reach, connections);
 }
 
 /** Its connections and callees may have changed since it was saved, so it is checked again. */
@@ -74,11 +76,7 @@ async function assertReady(edit: RunbookEdit): Promise<void> {
   const runbooks = await context.versions.definitionsOf(versionsIn(graph));
   await checkDocument(context, slug, readDocument(source), definition, { connections, runbooks });
 
-  const reach = reachIn(graph, slug);
-  const missing = [
-    ...reach.runbooks.filter((name) => !graph.has(name)),
-    ...reach.connections.filter((name) => !Object.hasOwn(connections, name)),
-  ];
+  const missing = missingFrom(graph, slug, connections);
   if (missing.length > 0)
     throw new Refusal('conflict', msg('services.reachesMissing', { slug, names: joined(missing) }));
 }
@@ -95,7 +93,7 @@ async function admitToReach({
     withCallees(context, project, [slug]),
     context.connections.summaries(project),
   ]);
-  const [connection] = approvedAmong(reachIn(graph, slug).connections, connections);
+  const connection = approvedReach(graph, slug, connections);
   if (connection && role !== 'admin')
     throw await forbidden(context, caller, msg('services.approvedReach', { slug, connection }));
   return { graph, connections };

@@ -2,8 +2,8 @@ import type { Role } from '../../core/actor.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { hasRight } from '../rights.ts';
-import { approvedAmong } from './approved.ts';
-import { type Graph, reachIn } from './graph.ts';
+import { approvedAmong, approvedReach } from './approved.ts';
+import type { Graph } from './graph.ts';
 
 export const PERMISSIONS = ['edit', 'edit_steps', 'duplicate', 'activate', 'open_to_workers'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
@@ -24,7 +24,7 @@ export function permissionsOn(
   if (!hasRight(role, 'edit')) return [];
   if (hasRight(role, 'administer')) return [...PERMISSIONS];
   const reachesApproved = ({ slug }: RunbookRecord): boolean =>
-    approvedAmong(reachIn(graph, slug).connections, connections).length > 0;
+    approvedReach(graph, slug, connections) !== undefined;
   const usesApproved = approvedAmong(runbook.connections, connections).length > 0;
   const active = [runbook, ...callers].filter(({ status }) => status === 'active');
   const allowed: Record<Permission, boolean> = {

@@ -81,8 +81,10 @@ export async function saveRunbook(
   }
   warnings.push(...(await checkCallers(context, callers, runbooks, { ...runbooks, [slug]: definition })));
 
-  const version = await store(context, caller, slug, current, { source, value: document.value, definition });
-  await edit.record({ runbook: slug, version });
+  const content = { version: (current?.version ?? 0) + 1, source, value: document.value, definition };
+  await edit.commit({ runbook: slug, version: content.version }, () =>
+    store(context, caller, slug, current, content),
+  );
   if ([current, ...callers].some((runbook) => runbook?.opened)) {
     await closeOutdated(context, caller, await withCallees(context, project, related), connections);
   }
@@ -121,21 +123,20 @@ async function store(
   { project, actor }: Caller,
   slug: string,
   current: RunbookRecord | undefined,
-  content: Pick<Version, 'source' | 'value' | 'definition'>,
-): Promise<number> {
+  content: Omit<Version, 'author' | 'savedAt'>,
+): Promise<void> {
   const _id = current?._id ?? new Types.ObjectId().toHexString();
-  const [version, savedAt] = [(current?.version ?? 0) + 1, clock()];
-  const versionId = await versions.add(_id, { ...content, version, author: actor.id, savedAt });
+  const savedAt = clock();
+  const versionId = await versions.add(_id, { ...content, author: actor.id, savedAt });
   const revision = {
     ...outlineOf(content.definition),
-    version,
+    version: content.version,
     versionId,
     updatedAt: savedAt,
     updatedBy: actor.id,
   };
   if (!current) await runbooks.createDraft({ _id, project, slug }, revision);
   else if (!(await runbooks.revise(_id, revision))) throw outdated(slug, await runbooks.get(project, slug));
-  return version;
 }
 
 /** A changed comment is a change. JSON has none, so there only the values count. */

@@ -3,7 +3,7 @@ import type { Role } from '../../core/actor.ts';
 import { own } from '../../core/json.ts';
 import type { Reach } from '../../definition/reach.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
-import { record } from '../audited.ts';
+import { commit } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';
 import { hasRight } from '../rights.ts';
 import { approvedAmong } from './approved.ts';
@@ -42,6 +42,22 @@ export function mayRun(role: Role, access: WorkerAccess): boolean {
   return hasRight(role, 'run') && (role !== 'worker' || access !== 'closed');
 }
 
+/** For a start, and for a retry or skip. Only for a worker does it read anything. */
+export async function mayRunAs(
+  { runbooks, connections }: Context,
+  role: Role,
+  project: string,
+  slug: string,
+  reach: Reach,
+): Promise<boolean> {
+  if (role !== 'worker') return hasRight(role, 'run');
+  const [runbook, summaries] = await Promise.all([
+    runbooks.get(project, slug),
+    connections.summaries(project),
+  ]);
+  return mayRun(role, workerAccess(runbook?.opened ?? null, reach, summaries));
+}
+
 /** What an opening no longer covers, or no longer needs to, is erased, so that undoing the edit doesn't revive it. */
 export async function closeOutdated(
   context: Context,
@@ -57,13 +73,8 @@ export async function closeOutdated(
       if (!isDeepStrictEqual(opened, needed)) await context.runbooks.update(_id, { opened: needed });
       continue;
     }
-    await context.runbooks.update(_id, { opened: null });
-    await record(
-      context,
-      caller,
-      { action: 'runbook.workers', target: slug },
-      { details: { allowed: false, automatic: true } },
-    );
+    const done = { action: 'runbook.workers', target: slug, details: { allowed: false, automatic: true } };
+    await commit(context, caller, done, () => context.runbooks.update(_id, { opened: null }));
   }
 }
 

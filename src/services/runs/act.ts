@@ -9,8 +9,8 @@ import { stateOf } from '../../engine/run-state.ts';
 import { msg } from '../../text/message.ts';
 import { attempting } from '../audited.ts';
 import type { Caller } from '../context.ts';
-import { assertRight, authorize, forbidden, hasRight } from '../rights.ts';
-import { mayRun, workerAccess } from '../runbooks/workers.ts';
+import { assertRight, authorize, forbidden } from '../rights.ts';
+import { mayRunAs } from '../runbooks/workers.ts';
 import { findRun, type RunContext, type RunRef } from './context.ts';
 
 export type ActRequest = Pick<Act, 'action' | 'step' | 'attempt' | 'comment' | 'answers' | 'abandon'>;
@@ -85,18 +85,13 @@ export function admitAct<Result>(
 }
 
 /** Judged by what the top-level run pinned, which is what a retry would send. */
-export async function mayRunRoot(
+export function mayRunRoot(
   context: RunContext,
   role: Role,
   { run, definitions }: PinnedRun,
 ): Promise<boolean> {
-  if (role !== 'worker') return hasRight(role, 'run');
   const { project, root } = run.header;
-  const [runbook, connections] = await Promise.all([
-    context.runbooks.get(project, root.runbook),
-    context.connections.summaries(project),
-  ]);
-  return mayRun(role, workerAccess(runbook?.opened ?? null, reachOf(root.runbook, definitions), connections));
+  return mayRunAs(context, role, project, root.runbook, reachOf(root.runbook, definitions));
 }
 
 /**

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Role } from '../../core/actor.ts';
 import type { Channel } from '../../core/address.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
@@ -13,9 +14,8 @@ import { type Message, msg } from '../../text/message.ts';
 import { attempting } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';
 import { authorize, forbidden } from '../rights.ts';
-import { approvedAmong } from '../runbooks/approved.ts';
 import { type Graph, noSuchRunbook, reachIn, versionsIn, withCallees } from '../runbooks/graph.ts';
-import { workerAccess } from '../runbooks/workers.ts';
+import { mayRunAs } from '../runbooks/workers.ts';
 import type { RunContext } from './context.ts';
 
 export interface StartRequest {
@@ -71,13 +71,8 @@ async function startOrFind(
   ]);
   // A repeat gets its run even if the runbook has since been disabled.
   if (earlier) return { run: earlier.run, definitions: earlier.definitions, isNew: false };
-  const runbook = await assertStartable(context, caller, graph, slug, role === 'worker');
-  return launch(
-    context,
-    caller,
-    { runbook, graph },
-    { ...request, idempotencyKey, trigger: { type: 'manual' } },
-  );
+  const startable = await admitToStart(context, caller, role, graph, slug);
+  return launch(context, caller, startable, { ...request, idempotencyKey, trigger: { type: 'manual' } });
 }
 
 /** Refuses as a start by this caller would, and changes nothing. */
@@ -86,43 +81,39 @@ export async function startableBy(context: Context, caller: Caller, slug: string
     authorize(context, caller, 'run'),
     withCallees(context, caller.project, [slug]),
   ]);
-  return { runbook: await assertStartable(context, caller, graph, slug, role === 'worker'), graph };
+  return admitToStart(context, caller, role, graph, slug);
+}
+
+async function admitToStart(
+  context: Context,
+  caller: Caller,
+  role: Role,
+  graph: Graph,
+  slug: string,
+): Promise<Startable> {
+  if (!(await mayRunAs(context, role, caller.project, slug, reachIn(graph, slug))))
+    throw await forbidden(context, caller, msg('services.closedToWorkers', { slug }));
+  return startableIn(context, caller.project, graph, slug);
 }
 
 /** The refusals that every way of starting shares. */
-export async function assertStartable(
+export async function startableIn(
   context: Context,
-  caller: Caller,
+  project: string,
   graph: Graph,
   slug: string,
-  isWorker = false,
-): Promise<RunbookRecord> {
+): Promise<Startable> {
   const runbook = graph.get(slug);
-  if (!runbook) throw await noSuchRunbook(context, caller.project, slug);
-  if (isWorker) {
-    const connections = await context.connections.summaries(caller.project);
-    if (workerAccess(runbook.opened, reachIn(graph, slug), connections) === 'closed')
-      throw await forbidden(context, caller, msg('services.closedToWorkers', { slug }));
-  }
+  if (!runbook) throw await noSuchRunbook(context, project, slug);
   const reason = unfitToStart(runbook);
   if (reason) throw new Refusal('conflict', reason);
-  return runbook;
+  return { runbook, graph };
 }
 
 /** Why nobody can start it, if that is so. */
 export function unfitToStart({ slug, status, callableOnly }: RunbookRecord): Message | undefined {
   if (status !== 'active') return msg(`services.notActive_${status}`, { slug });
   return callableOnly ? msg('services.callableOnly', { slug }) : undefined;
-}
-
-/** An approved connection that the runbook reaches. Only an admin's trigger may start such a runbook. */
-export async function approvedReach(
-  { connections }: Context,
-  project: string,
-  graph: Graph,
-  slug: string,
-): Promise<string | undefined> {
-  return approvedAmong(reachIn(graph, slug).connections, await connections.summaries(project))[0];
 }
 
 /** Pins the very versions that were judged, so that no save can slip in between. The key is used as it is. */

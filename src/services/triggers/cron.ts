@@ -21,8 +21,11 @@ export function ticksFrom(timetable: Timetable, first: number, count: number): n
 export function cronProblems(cron: string, now: number): Problem[] {
   const written = quoted(cron);
   const isMacro = cron.startsWith('@') && cron !== '@secondly';
-  if (!isMacro && cron.split(/\s+/).length !== 5)
-    return [{ path: ['cron'], message: msg('triggers.cronFields', { written }) }];
+  const fields = cron.split(/\s+/).length;
+  // Spring and Quartz put seconds first, and AWS the year last. A wrong guess would run at another time.
+  if (fields === 6 || fields === 7)
+    return [{ path: ['cron'], message: msg('triggers.cronDialect', { written, fields }) }];
+  if (!isMacro && fields !== 5) return [{ path: ['cron'], message: msg('triggers.cronFields', { written }) }];
   try {
     tickAfter({ cron, timezone: 'UTC' }, now);
     return [];

@@ -12,12 +12,14 @@ import { admit, type Edit, editing } from '../audited.ts';
 import type { Caller } from '../context.ts';
 import { parseField, plainName } from '../names.ts';
 import { forbidden } from '../rights.ts';
-import { withCallees } from '../runbooks/graph.ts';
-import { approvedReach, unfitToStart } from '../runs/start.ts';
+import { unfitToStart } from '../runs/start.ts';
 import { channelWarnings } from './channels.ts';
 import { parseTrigger, secretWarnings } from './check.ts';
 import type { TriggerContext } from './context.ts';
 import { tickAfter, ticksFrom } from './cron.ts';
+import { targetOf } from './start.ts';
+
+export { OUTCOMES } from '../../store/firings.ts';
 
 export interface Trigger extends Omit<TriggerRecord, 'sealedSecret'> {
   /** The next three, of a schedule that is enabled. */
@@ -62,12 +64,15 @@ export function createTriggers(context: TriggerContext): Triggers {
   /** Refuses an editor where it takes an admin, and warns of a runbook that could not start today. */
   async function admitToRunbook(
     caller: Caller,
-    { role }: Edit,
+    byAdmin: boolean,
     slug: string | undefined,
   ): Promise<Problem[]> {
     if (slug === undefined) return [];
-    const graph = await withCallees(context, caller.project, [slug]);
-    const connection = role !== 'admin' && (await approvedReach(context, caller.project, graph, slug));
+    const { graph, barredBy: connection } = await targetOf(
+      context,
+      { project: caller.project, byAdmin },
+      slug,
+    );
     if (connection) throw await forbidden(context, caller, msg('triggers.adminOnly', { slug, connection }));
     const runbook = graph.get(slug);
     const message = runbook && unfitToStart(runbook);
@@ -80,20 +85,20 @@ export function createTriggers(context: TriggerContext): Triggers {
     const before = await triggers.get(id);
     const given = await parseTrigger(context, project, value, before?.sealedSecret !== undefined);
     const { secret, ...settings } = { secret: undefined, ...given };
+    const byAdmin = edit.role === 'admin';
     const warnings = [
-      ...(await admitToRunbook(caller, edit, settings.runbook)),
+      ...(await admitToRunbook(caller, byAdmin, settings.runbook)),
       ...secretWarnings(secret),
       ...channelWarnings(context, project, settings.channel),
     ];
 
     const keepsSecret = secret === undefined || (before && triggers.secretOf(before) === secret);
     const isSame = keepsSecret && JSON.stringify(before?.settings) === JSON.stringify(settings);
-    const byAdmin = edit.role === 'admin';
     // Saving it again as it is takes away no admin's say-so, but can give it.
     if (isSame && (before?.byAdmin || !byAdmin)) return warnings;
     const now = clock();
     const sealedSecret = secret === undefined ? before?.sealedSecret : triggers.seal(id, secret);
-    await triggers.put({
+    const trigger = {
       id,
       project,
       name,
@@ -104,9 +109,10 @@ export function createTriggers(context: TriggerContext): Triggers {
       createdAt: before?.createdAt ?? now,
       updatedAt: now,
       nextTickAt: nextTickOf(settings, before, now),
-    });
+    };
     const { type, enabled, runbook = null } = settings;
-    await edit.record({ type, enabled, runbook, agent: agentOf(settings) ?? null, new_secret: !keepsSecret });
+    const details = { type, enabled, runbook, agent: agentOf(settings) ?? null, new_secret: !keepsSecret };
+    await edit.commit(details, () => triggers.put(trigger));
     return warnings;
   }
 
@@ -131,8 +137,8 @@ export function createTriggers(context: TriggerContext): Triggers {
 
     remove: (caller, name) =>
       editing(context, caller, { action: 'trigger.delete', target: name, right: 'edit' }, async (edit) => {
-        await triggers.remove((await find(caller.project, name)).id);
-        await edit.record();
+        const { id } = await find(caller.project, name);
+        await edit.commit({}, () => triggers.remove(id));
       }),
   };
 }

@@ -3,12 +3,24 @@ import type { Occasion } from '../../store/firings.ts';
 import type { TriggerRecord } from '../../store/triggers.ts';
 import { msg } from '../../text/message.ts';
 import type { Caller } from '../context.ts';
-import { withCallees } from '../runbooks/graph.ts';
-import { approvedReach, assertStartable, type Startable, startableBy } from '../runs/start.ts';
+import { approvedReach } from '../runbooks/approved.ts';
+import { type Graph, withCallees } from '../runbooks/graph.ts';
+import { type Startable, startableBy, startableIn } from '../runs/start.ts';
 import type { TriggerContext } from './context.ts';
 
 export function callerOfTrigger({ project, name }: TriggerRecord): Caller {
   return { actor: { kind: 'trigger', id: name }, surface: 'trigger', project };
+}
+
+/** What a trigger would start, and the approved connection for which it takes an admin, if it has none. */
+export async function targetOf(
+  context: TriggerContext,
+  { project, byAdmin }: Pick<TriggerRecord, 'project' | 'byAdmin'>,
+  slug: string,
+): Promise<{ graph: Graph; barredBy?: string }> {
+  const graph = await withCallees(context, project, [slug]);
+  if (byAdmin) return { graph };
+  return { graph, barredBy: approvedReach(graph, slug, await context.connections.summaries(project)) };
 }
 
 /** Judged at each start, as a runbook or a connection may have changed since the trigger was saved. */
@@ -17,11 +29,10 @@ export async function startableByTrigger(
   trigger: TriggerRecord,
   slug: string,
 ): Promise<Startable> {
-  const graph = await withCallees(context, trigger.project, [slug]);
-  const runbook = await assertStartable(context, callerOfTrigger(trigger), graph, slug);
-  const connection = !trigger.byAdmin && (await approvedReach(context, trigger.project, graph, slug));
+  const { graph, barredBy: connection } = await targetOf(context, trigger, slug);
+  const startable = await startableIn(context, trigger.project, graph, slug);
   if (connection) throw new Refusal('forbidden', msg('triggers.needsAdmin', { slug, connection }));
-  return { runbook, graph };
+  return startable;
 }
 
 /** Whether whoever made a channel an incident may set the runbook off by that alone. */

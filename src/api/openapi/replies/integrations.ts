@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { agent as agentSettings } from '../../../definition/schema/agent.ts';
 import { connection as connectionSettings } from '../../../definition/schema/connection.ts';
 import { ALERT_SOURCES } from '../../../definition/schema/trigger.ts';
+import { OUTCOMES } from '../../../services/triggers/index.ts';
 import { runStatus } from './runs.ts';
 import { count, named, texts, time, values, warnings } from './values.ts';
 
@@ -15,19 +16,7 @@ const httpConnection = http
 export const connection = named('Connection', z.discriminatedUnion('type', [awsConnection, httpConnection]));
 export const savedConnection = z.union(connection.options.map((each) => each.safeExtend({ warnings })));
 
-const outcome = z.enum([
-  'pending',
-  'started',
-  'offered',
-  'handed_over',
-  'resolved',
-  'filtered',
-  'held_by_cooldown',
-  'held_by_rate',
-  'missed',
-  'dropped',
-  'failed',
-]);
+const outcome = z.enum(OUTCOMES);
 
 const firing = named(
   'Firing',

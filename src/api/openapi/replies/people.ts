@@ -36,6 +36,10 @@ export const token = named(
     name: z.string(),
     holder: z.string(),
     role: role.nullable(),
+    made_with: z
+      .string()
+      .nullable()
+      .describe('The id of the token that made this one, and with which it ends.'),
     created_at: time,
   }),
 );
