@@ -29,7 +29,7 @@ export type Reply =
   | { kind: 'file'; card: Card; name: string; text: string }
   | { kind: 'none' };
 
-/** The words and buttons, for every surface. A refusal is a reply like any other; these never reject. */
+/** The words and buttons, for every surface. A refusal or a fault is a reply like any other. */
 export interface Chat {
   /** What the person typed, with the service's own markup and the mention of the bot taken out. */
   say(text: string, speaker: Speaker): Promise<Reply>;
@@ -38,7 +38,7 @@ export interface Chat {
   search(query: string, speaker: Speaker): Promise<Option[]>;
   /** What is waiting for the speaker, what is running, and what ran lately. */
   home(speaker: Speaker): Promise<Card>;
-  /** Resolves once the event is stored, for incident policies to look at. */
+  /** Stores the event for incident policies. This one rejects if it can't, so that the service sends it again. */
   noteChannel(event: ChannelEvent): Promise<void>;
 }
 

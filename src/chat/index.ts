@@ -80,10 +80,7 @@ export function createChat({ services, delivery, notes, urlOf, locale, log, cloc
           return [];
         }),
 
-    noteChannel: (event) =>
-      services.incidents
-        .note(event)
-        .catch((err: unknown) => log.error({ err, event }, 'A channel event was lost')),
+    noteChannel: (event) => services.incidents.note(event),
 
     home: (speaker) =>
       open(speaker)

@@ -1,14 +1,10 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Notes } from '../core/chat-notes.ts';
 import { Refusal } from '../core/refusal.ts';
 import { msg } from '../text/message.ts';
-import type { Speaker } from './contract.ts';
-
-/** What chat remembers between two messages, for all processes. */
-export interface Notes {
-  /** False, and nothing changes, if there is a note with this id. */
-  add(id: string, text: string): Promise<boolean>;
-  get(id: string): Promise<string | undefined>;
-}
+import type { Reply, Speaker } from './contract.ts';
+import { NO_REPLY } from './replies/notice.ts';
 
 interface Keeper {
   notes: Notes;
@@ -23,6 +19,9 @@ interface Kept<Value> {
 }
 
 const LIFE_SECONDS = 30 * 60;
+/** How long a second delivery waits for the first, which may still be under way. */
+const FIRST_DELIVERY_MS = 1000;
+const LOOK_EVERY_MS = 100;
 
 /** The same for every delivery of one command or press. */
 export function eventKey({ channel, id, eventId }: Speaker): string {
@@ -31,8 +30,18 @@ export function eventKey({ channel, id, eventId }: Speaker): string {
     .digest('base64url');
 }
 
-export function isFirstDelivery({ notes, speaker }: Keeper): Promise<boolean> {
-  return notes.add(`seen:${eventKey(speaker)}`, '');
+/**
+ * For words that name no attempt, as a second delivery would land on whatever waits by then. If the first
+ * never ended, as when its process died, the person is told to look rather than left to trust it.
+ */
+export async function once({ notes, speaker }: Keeper, act: () => Promise<Reply>): Promise<Reply> {
+  const key = eventKey(speaker);
+  if (await notes.add(`begun:${key}`, '')) return act().finally(() => notes.add(`ended:${key}`, ''));
+  for (let waited = 0; waited < FIRST_DELIVERY_MS; waited += LOOK_EVERY_MS) {
+    if ((await notes.get(`ended:${key}`)) !== undefined) return NO_REPLY;
+    await sleep(LOOK_EVERY_MS);
+  }
+  throw new Refusal('conflict', msg('chat.faultCheckStatus'));
 }
 
 /** Keeps what a confirmation stands for, which may be too large for its buttons. Gives the note's id. */

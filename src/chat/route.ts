@@ -1,6 +1,7 @@
 import { msg } from '../text/message.ts';
 import type { Press } from '../views/press.ts';
 import type { Reply } from './contract.ts';
+import { once } from './notes.ts';
 import { help, login, whoami } from './replies/account.ts';
 import { actByButton, actInWords, confirmCancel, rejectionForm, rejectWithComment } from './replies/acts.ts';
 import { answerByForm, answerForm, answerInWords } from './replies/answers.ts';
@@ -52,12 +53,14 @@ async function answerAboutRun(visit: Visit, command: AboutRun): Promise<Reply> {
     case 'timeline':
       return timeline(visit, target);
     case 'answer':
-      return target ? answerInWords(visit, target, command.assignments) : offerRuns(visit, 'answer');
+      return target
+        ? once(visit, () => answerInWords(visit, target, command.assignments))
+        : offerRuns(visit, 'answer');
     case 'act':
       if (!target) return offerRuns(visit, command.action, command.comment);
       return command.action === 'cancel'
         ? confirmCancel(visit, target, command.comment)
-        : actInWords(visit, target, command);
+        : once(visit, () => actInWords(visit, target, command));
   }
 }
 

@@ -1,9 +1,9 @@
+import type { Notes } from '../core/chat-notes.ts';
 import type { Delivery } from '../delivery/index.ts';
 import type { Caller } from '../services/context.ts';
 import type { Services } from '../services/index.ts';
 import type { ViewContext } from '../views/context.ts';
 import type { Speaker } from './contract.ts';
-import type { Notes } from './notes.ts';
 import type { RunNumber } from './words/parse.ts';
 
 /** One command or press: who made it, and all that is needed to answer it. */

@@ -101,7 +101,7 @@ export async function createDispatcher(
       places.succeeded(job.place);
       messages.succeeded(job.message._id);
     } catch (error) {
-      log.warn({ err: error, service, message: job.message._id }, 'A message will be tried again');
+      log.warn({ err: error, message: job.message._id }, 'A message will be tried again');
       messages.failed(job.message._id);
     } finally {
       if (called) spending.end(Date.now());

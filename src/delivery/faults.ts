@@ -24,7 +24,7 @@ export async function recover(
   const isGuess = message.to.kind === 'person' || (message.tries ?? []).length > 1;
   const isQuiet = fault === 'unreachable' && isGuess && message.service !== 'mail';
   log[isQuiet ? 'debug' : 'warn'](
-    { err: error, service: message.service, message: message._id },
+    { err: error, message: message._id },
     fault === 'unreachable'
       ? "A message can't be delivered where it was addressed"
       : 'A message was not sent',

@@ -33,7 +33,7 @@ export function createDelivery(options: DeliveryOptions): Delivery {
   const outbox = createOutbox(database, () => retirement(options));
   const publishers = createPublishers(database);
   const running = new Map<Outlet, { transport?: Transport; publisher: Publisher }>();
-  let watching: AbortController | undefined;
+  const stopping = new AbortController();
   const runtime: Runtime = {
     ...options,
     timing: { ...DEFAULT_TIMING, ...options.timing },
@@ -55,12 +55,11 @@ export function createDelivery(options: DeliveryOptions): Delivery {
       for (const transport of transports)
         running.set(transport.service, { transport, publisher: startPublisher(runtime, transport) });
       if (options.mail) running.set('mail', { publisher: startMailPublisher(runtime, options.mail) });
-      watching = new AbortController();
-      void watchOutbox(runtime, running, watching.signal);
+      void watchOutbox(runtime, [...running.keys()], stopping.signal);
     },
 
     async stop() {
-      watching?.abort();
+      stopping.abort();
       await Promise.all([...running.values()].map(({ publisher }) => publisher.stop()));
     },
 

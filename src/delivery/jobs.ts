@@ -77,10 +77,13 @@ function jobOf(message: OutboxMessage, card: OutboxMessage | undefined, canFind:
   };
 }
 
-function destinationOf({ to, divertedTo }: OutboxMessage, card?: OutboxMessage): Destination | undefined {
+function destinationOf(
+  { to, divertedTo, project }: OutboxMessage,
+  card?: OutboxMessage,
+): Destination | undefined {
   if (to.kind === 'thread') return card?.posted && { under: card.posted, broadcast: to.broadcast };
-  if (to.kind === 'person') return { person: to.person };
-  return divertedTo ? { person: divertedTo } : { channel: to.channel };
+  if (to.kind === 'person') return { person: to.person, project };
+  return divertedTo ? { person: divertedTo, project } : { channel: to.channel };
 }
 
 /** Posts with the same one keep their order. A card is the first post of its thread. */

@@ -5,10 +5,8 @@ import { createDispatcher, type Dispatcher } from './dispatcher.ts';
 import type { Carrier, Runtime } from './options.ts';
 
 export interface Publisher {
-  /** There is news. */
+  /** Something is owed. */
   wake(): void;
-  /** Something is owed, so a standby too sees whether the lease is free. */
-  look(): void;
   /** Waits briefly for calls in flight, then hands the lease over. What is still owed stays stored. */
   stop(): Promise<void>;
 }
@@ -16,28 +14,30 @@ export interface Publisher {
 const RENEWALS_PER_LEASE = 4;
 /** News that comes this soon after a look at the outbox shares the next one. */
 const GATHER_MS = 20;
+/** A claim also tells other processes that this service is in use, which they forget after a day. */
+const LONGEST_REST_MS = 3_600_000;
 
-/** Publishes to one service while this process holds its lease, and stands by while another does. */
-export function startPublisher(runtime: Runtime, transport: Carrier): Publisher {
-  const { publishers, timing, log } = runtime;
+/**
+ * Publishes to one service while this process holds its lease, and stands by while another does. The lease
+ * is renewed only on waking, which the watch sees to while anything is owed; with nothing owed, it lapses.
+ */
+export function startPublisher(shared: Runtime, transport: Carrier): Publisher {
+  const { publishers, timing } = shared;
   const { service } = transport;
+  const log = shared.log.child({ service });
+  const runtime = { ...shared, log };
   const holder = randomUUID();
-  const renewal = timing.lease / RENEWALS_PER_LEASE;
+  const stopping = new AbortController();
+  const { signal } = stopping;
   let dispatcher: Dispatcher | undefined;
   let renewedAt = -Infinity;
-  let stopping = false;
-  let isCalled = false;
-  let ring = (): void => undefined;
-
-  const wake = (): void => {
-    isCalled = true;
-    ring();
-  };
+  let wake = (): void => undefined;
   const isHeld = (): boolean => performance.now() < renewedAt + timing.lease;
+  const tenure = { isHeld, wake: () => wake() };
 
   async function renew(): Promise<void> {
     const askedAt = performance.now();
-    if (askedAt < renewedAt + renewal) return;
+    if (askedAt < renewedAt + timing.lease / RENEWALS_PER_LEASE) return;
     const claimed = await publishers.claim(service, holder, timing.lease);
     if (!claimed || !isHeld()) {
       // Another may have published meanwhile, so what we knew of the budget is out of date.
@@ -47,30 +47,27 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
     renewedAt = claimed ? askedAt : -Infinity;
   }
 
+  /** Gives the time at which something that must wait is due. */
   async function look(): Promise<number> {
     await renew();
-    if (!isHeld() || stopping || !isCalled) return Infinity;
-    isCalled = false;
-    dispatcher ??= await createDispatcher(runtime, transport, { isHeld, wake });
+    if (!isHeld() || signal.aborted) return Infinity;
+    dispatcher ??= await createDispatcher(runtime, transport, tenure);
     return dispatcher.dispatch();
   }
 
   async function keepLooking(): Promise<void> {
-    while (!stopping) {
+    while (!signal.aborted) {
       const alarm = new Promise<void>((resolve) => {
-        ring = resolve;
+        wake = resolve;
       });
       const next = await look().catch((error: unknown) => {
-        log.warn({ err: error, service }, 'The outbox could not be read');
+        log.warn({ err: error }, 'The outbox could not be read');
         return Infinity;
       });
-      const untilDue = Math.max(0, next - Date.now());
-      const untilRenewal = isHeld()
-        ? Math.max(timing.poll, renewedAt + renewal - performance.now())
-        : renewal;
-      // With nothing waiting for its turn, only the lease needs us.
-      const timer = setTimeout(next === Infinity ? ring : wake, Math.min(untilDue, untilRenewal));
-      await Promise.all([sleep(GATHER_MS), alarm]);
+      const timer = setTimeout(wake, Math.min(Math.max(0, next - Date.now()), LONGEST_REST_MS));
+      // A standby asks for the lease no more often than it polls, however much news it writes.
+      const pause = sleep(isHeld() ? GATHER_MS : timing.poll, undefined, { signal }).catch(() => undefined);
+      await Promise.all([pause, alarm]);
       clearTimeout(timer);
     }
   }
@@ -78,12 +75,9 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
   const looking = keepLooking();
 
   return {
-    wake() {
-      if (isHeld()) wake();
-    },
-    look: wake,
+    wake: tenure.wake,
     async stop() {
-      stopping = true;
+      stopping.abort();
       wake();
       await within(
         timing.grace,
@@ -91,8 +85,10 @@ export function startPublisher(runtime: Runtime, transport: Carrier): Publisher 
       );
       renewedAt = -Infinity;
       await within(timing.grace, publishers.release(service, holder)).catch((error: unknown) =>
-        log.warn({ err: error, service }, "The publisher's lease was not released"),
+        log.warn({ err: error }, "The publisher's lease was not released"),
       );
+      // A call that is still in flight is abandoned to the next publisher, and will find the database closed.
+      log.level = 'silent';
     },
   };
 }

@@ -20,7 +20,7 @@ const SKEW_MS = 60_000;
 
 /** Takes a message one call further. Gives the fault if the same call is to be made again later. */
 export async function send(runtime: Runtime, line: Line, job: Job): Promise<TransportError | undefined> {
-  const { outbox } = runtime;
+  const { outbox, store } = runtime;
   const { message, call } = job;
   if (message.posted && !line.transport.update) return giveUp(runtime, message);
   const composed = call && (await composeOrLog(runtime, line, job));
@@ -42,29 +42,40 @@ export async function send(runtime: Runtime, line: Line, job: Job): Promise<Tran
   if (result instanceof TransportError) {
     const fault = await recover(runtime, { ...job, message: marked }, result, full);
     // The update may have taken effect all the same.
-    if (fault?.fault === 'unavailable' && 'update' in call) await conclude(runtime, call, marked, {}, 'owed');
+    if (fault?.fault === 'unavailable' && 'update' in call)
+      await conclude(runtime, line.transport, marked, {}, 'owed');
     return fault;
   }
 
   // A post that was found may show an older state, so it stays owed until that has been compared.
-  const learnt =
-    'find' in call
-      ? arrival(marked, result)
-      : { ...done, shownAt: Date.now(), ...(result && arrival(marked, result)) };
-  await conclude(runtime, call, marked, learnt, 'find' in call ? 'owed' : 'sent');
+  if ('find' in call) await store.persist(() => outbox.advance(marked, arrival(marked, result), 'owed'));
+  else {
+    const learnt = { ...done, shownAt: Date.now(), ...(result && arrival(marked, result)) };
+    await conclude(runtime, line.transport, marked, learnt, 'sent');
+  }
   return undefined;
 }
 
-/** If another publisher took over during the call, our update may have overwritten its newer one. */
+/**
+ * If another publisher took over during the call, as when this process was frozen, our update may have
+ * overwritten its newer one and our post may be a double. That is taken back, and the message is checked again.
+ */
 async function conclude(
-  { store, outbox }: Runtime,
-  call: Call,
+  { store, outbox, log }: Runtime,
+  transport: Carrier,
   marked: OutboxMessage,
   learnt: Progress,
   state: 'sent' | 'owed',
 ): Promise<void> {
-  const stored = await store.persist(() => outbox.advance(marked, learnt, state));
-  if (!stored && 'update' in call) await store.persist(() => outbox.doubt(marked._id));
+  if ((await store.persist(() => outbox.advance(marked, learnt, state))) || !transport.update) return;
+  const { posted } = learnt;
+  const [stored] = posted ? await store.persist(() => outbox.byIds([marked._id])) : [];
+  if (posted && !stored?.posts?.includes(postKey(posted.channel, posted.id))) {
+    await transport
+      .remove?.(posted)
+      .catch((err: unknown) => log.warn({ err, message: marked._id }, 'A message may show twice'));
+  }
+  await store.persist(() => outbox.doubt(marked._id));
 }
 
 /** A message that can't be made would hold up its thread for ever. Only the database's faults are worth a wait. */

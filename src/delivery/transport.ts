@@ -14,8 +14,8 @@ export type Destination =
   | { channel: string }
   /** A reply under a message. With `broadcast`, it shows in the channel too. */
   | { under: Posted; broadcast?: boolean }
-  /** A private message, by e-mail address. */
-  | { person: string };
+  /** A private message, by e-mail address, about something in this project. */
+  | { person: string; project: string };
 
 /** At most `limit` calls with this key in any `windowMs`. */
 export interface RateRule {
@@ -32,6 +32,8 @@ export interface Transport {
   update(message: Posted, card: Card): Promise<void>;
   /** Looks for a post whose reply was lost. A service without history has none, and may show it twice. */
   find?(to: Destination, key: string, since: number): Promise<Posted | undefined>;
+  /** Takes back a post that turned out to be a double. A service that posts each key once has none. */
+  remove?(message: Posted): Promise<void>;
   /** Where a person can open the message. */
   linkTo?(message: Posted): string | undefined;
   rates(call: { post: Destination } | { update: Posted } | { find: Destination }): RateRule[];

@@ -9,8 +9,7 @@ export interface Backlog {
 }
 
 /** Unfinished runs by status, and owed messages by service. It reads their index entries, and nothing of the past. */
-export async function readBacklog({ connection }: Database): Promise<Backlog> {
-  const db = connection.getClient().db(connection.name);
+export async function readBacklog({ db }: Database): Promise<Backlog> {
   const count = { $sum: 1 };
   const projects = await db.collection('projects').distinct('_id');
   const [runs, messages] = await Promise.all([

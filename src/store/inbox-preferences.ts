@@ -33,8 +33,7 @@ export interface PreferenceStore {
 
 const ALL_ON = Object.fromEntries(NOTIFICATION_KINDS.map((kind) => [kind, true])) as Preferences['kinds'];
 
-export function createPreferenceStore({ connection }: Database): PreferenceStore {
-  const db = connection.getClient().db(connection.name);
+export function createPreferenceStore({ db }: Database): PreferenceStore {
   const stored = db.collection<PreferenceChange & { _id: string }>('preferences');
   return {
     async get(_id) {

@@ -51,8 +51,7 @@ export interface InboxStore {
 const UNREAD = { readAt: { $exists: false } };
 
 export function createInboxStore(database: Database): InboxStore {
-  const { connection } = database;
-  const items = connection.getClient().db(connection.name).collection<InboxItem>('inbox');
+  const items = database.db.collection<InboxItem>('inbox');
   const add = batched(async (batch: InboxItem[][]) => {
     const writes = batch.flat().map(({ _id, ...$setOnInsert }) => ({
       updateOne: { filter: { _id }, update: { $setOnInsert }, upsert: true },

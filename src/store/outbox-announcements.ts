@@ -6,8 +6,7 @@ export interface Announcements<Content> {
   get(id: string): Promise<Content | undefined>;
 }
 
-export function createAnnouncements<Content>({ connection }: Database): Announcements<Content> {
-  const db = connection.getClient().db(connection.name);
+export function createAnnouncements<Content>({ db }: Database): Announcements<Content> {
   const stored = db.collection<{ _id: string; json: string; expiresAt: Date }>('announcements');
   return {
     async put(_id, content, expiresAt) {

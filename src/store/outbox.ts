@@ -109,9 +109,8 @@ export function postKey(channel: string, id: string): string {
   return `${channel} ${id}`;
 }
 
-// A card is owed after every step, so these writes bypass mongoose's casting, as the journal's do.
-export function createOutbox({ connection }: Database, lapse: () => Date): Outbox {
-  const messages = connection.getClient().db(connection.name).collection<OutboxMessage>('outbox');
+export function createOutbox({ db }: Database, lapse: () => Date): Outbox {
+  const messages = db.collection<OutboxMessage>('outbox');
   const write = batched(async (batch: Write[][]) => {
     await messages.bulkWrite(batch.flat());
     return batch.map(() => undefined);

@@ -32,8 +32,7 @@ interface LeaseDocument {
 
 const FORGOTTEN_AFTER_MS = 86_400_000;
 
-export function createPublishers({ connection }: Database): Publishers {
-  const db = connection.getClient().db(connection.name);
+export function createPublishers({ db }: Database): Publishers {
   const leases = db.collection<LeaseDocument>('publishers');
   const calls = db.collection<ChatCall & { service: Outlet; expiresAt: Date }>('chat_calls');
   return {

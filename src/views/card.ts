@@ -70,3 +70,13 @@ export const CARD_LIMITS = {
   buttons: 6,
   options: 100,
 } as const;
+
+/** The people that these blocks show, for a surface that looks up their accounts. */
+export function peopleIn(blocks: Block[]): Extract<Span, { person: string }>[] {
+  return blocks.flatMap(spansIn).filter((span) => typeof span === 'object' && 'person' in span);
+}
+
+function spansIn(block: Block): Span[] {
+  if (block.type === 'facts') return block.facts.flatMap((fact) => fact.value);
+  return block.type === 'text' ? block.spans : [];
+}

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { type Transport, TransportError } from '../../src/delivery/transport.ts';
+import { openTestDatabase } from '../support/database.ts';
 import { labelsOf, textOf } from '../views/reading.ts';
 import { ANN, BO, createStage, gate, newsOf, PATIENTLY, say } from './stage.ts';
 
@@ -202,6 +203,55 @@ describe('two processes', () => {
     await expect.poll(updates, PATIENTLY).toBe(before + 4);
     await shown(id, 'completed');
     expect(newsOf(slack.in('ops'))).toEqual(['Completed', 'No longer waiting: gate', 'Completed']);
+  });
+
+  test('a post from one that was frozen and replaced is taken back', async () => {
+    const { slack, start, shown, newDelivery } = await createStage();
+    const { open, opened } = latch();
+    const remove = vi.fn(async ({ id }) => slack.remove(id));
+    const frozen = newDelivery({ grace: 0 });
+    slack.script = () => slack.calls.length === 1 && opened;
+    frozen.start([{ ...slack.transport, remove }]);
+    const id = await start({ steps: [say('one')] });
+    await expect.poll(() => slack.calls.length, PATIENTLY).toBe(1);
+    await frozen.stop();
+
+    newDelivery().start([slack.transport]);
+    await shown(id, 'completed');
+    open();
+    await expect.poll(() => remove, PATIENTLY).toHaveBeenCalled();
+    await shown(id, 'completed');
+    expect(newsOf(slack.messages)).toEqual(['Completed', 'one', 'Completed']);
+  });
+
+  test('a call that outlasts the stop and the database is abandoned in silence', async () => {
+    const { slack, start, shown, newDelivery, mongodbUri, warnings } = await createStage();
+    const { open, opened } = latch();
+    const database = await openTestDatabase(mongodbUri);
+    const stopped = newDelivery({ grace: 0, lease: 1000 }, database);
+    slack.script = () => opened;
+    stopped.start([slack.transport]);
+    const id = await start({ steps: [say('one')] });
+    await expect.poll(() => slack.calls.length, PATIENTLY).toBe(1);
+    await stopped.stop();
+    await database.close();
+    open();
+
+    newDelivery().start([slack.transport]);
+    await shown(id, 'completed');
+    expect(newsOf(slack.messages)).toEqual(['Completed', 'one', 'Completed']);
+    expect(warnings).toEqual([]);
+  });
+
+  test('with nothing owed the lease lapses, and whoever next has news takes it', async () => {
+    const { slack, start, shown, newDelivery, database } = await createStage();
+    newDelivery({ lease: 300 }).start([slack.transport]);
+    await shown(await start({ steps: [say('one')] }), 'completed');
+    const longLapsed = () =>
+      database.db.collection('publishers').countDocuments({ until: { $lt: new Date(Date.now() - 200) } });
+    await expect.poll(longLapsed, PATIENTLY).toBe(1);
+    await shown(await start({ steps: [say('two')] }), 'completed');
+    expect(slack.messages).toHaveLength(6);
   });
 
   test('when one dies in mid-post, the other finds that post and carries on', async () => {

@@ -14,7 +14,7 @@ import { createInboxStore } from '../../src/store/inbox.ts';
 import { createRunStore } from '../../src/store/run-store.ts';
 import { msg } from '../../src/text/message.ts';
 import { createFakeTransport } from '../fakes/transport.ts';
-import { openTestDatabase } from '../support/database.ts';
+import { openTestDatabase, testDatabaseUri } from '../support/database.ts';
 
 export const [ANN, BO, CHIE] = ['ann@example.com', 'bo@example.com', 'chie@example.com'];
 export const PATIENTLY = { timeout: 15_000, interval: 10 };
@@ -41,7 +41,8 @@ export const broken = (name = 'broken') => ({ name, type: 'http', url: 'https://
 
 /** The real runner and store, where every `http` step fails, with Slack and Teams in memory. */
 export async function createStage(rates?: Transport['rates'], mail?: MailSettings) {
-  const database = await openTestDatabase();
+  const mongodbUri = testDatabaseUri();
+  const database = await openTestDatabase(mongodbUri);
   const warnings: string[] = [];
   const log = pino({ level: 'warn' }, { write: (line) => void warnings.push(line) });
   const [clock, urlOf] = [() => Date.now() + stage.ahead, () => ''];
@@ -78,7 +79,19 @@ export async function createStage(rates?: Transport['rates'], mail?: MailSetting
   const outbox = database.connection.collection('outbox');
 
   const stage = {
-    ...{ database, slack, teams, delivery, newDelivery, outbox, inbox, runner, updates, warnings },
+    ...{
+      mongodbUri,
+      database,
+      slack,
+      teams,
+      delivery,
+      newDelivery,
+      outbox,
+      inbox,
+      runner,
+      updates,
+      warnings,
+    },
     inboxOf: (person: string) => inbox.list({ person, projects: ['default'], now: clock() }, { limit: 100 }),
     /** How far the runner's clock is ahead of real time. */
     ahead: 0,

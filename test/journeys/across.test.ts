@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { ok } from '../support/api-client.ts';
+import { ADMIN } from '../support/bot.ts';
+import { signInToConsole } from '../support/console-client.ts';
 import { type Followed, useStage } from './stage.ts';
-import { gated } from './steps.ts';
+import { approval, gated } from './steps.ts';
 
 const stage = useStage(['slack-socket', 'teams', 'console']);
 const rooms = () => ({ slack: stage.rooms[0]!, teams: stage.rooms[1]!, web: stage.rooms[2]! });
@@ -86,4 +88,22 @@ test('the starter is refused by Slack, Teams, the web, the API and Skip, and eac
   const refusals = items.filter(({ reason }: any) => reason?.includes('You started this run'));
   expect(refusals.map(({ surface }: any) => surface)).toEqual(['slack', 'api', 'console', 'teams', 'slack']);
   expect(runbook.sent('restart')).toEqual([]);
+});
+
+test("a run of another project that is started in the console shows in that project's console alone", async () => {
+  const { bot } = stage;
+  const { alice, driver } = rooms().web;
+  await ok(bot.admin.post('/projects', { name: 'payments' }));
+  const payments = await bot.as(ADMIN, 'payments');
+  await ok(payments.put('members/alice@example.com', { role: 'editor' }));
+  await ok(payments.put('runbooks/refund', { name: 'Refund', steps: [approval({ approvers: undefined })] }));
+  await ok(payments.put('runbooks/refund/status', { status: 'active' }));
+  await alice.types('run payments/refund --live');
+  await alice.reads('Started payments/refund live');
+
+  const link = await bot.app.services.operator.signInLink('alice@example.com', 'payments');
+  const there = await signInToConsole(() => bot.url, link, { project: 'payments' });
+  await expect.poll(async () => (await there.messages()).length, { timeout: 20_000 }).toBe(3);
+  const here = [...(await driver.channel()), ...(await alice.news())];
+  expect(here.filter(({ text }) => text.includes('Refund'))).toEqual([]);
 });

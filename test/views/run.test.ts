@@ -9,6 +9,7 @@ import { lengthOf } from '../../src/views/fit.ts';
 import { runCard } from '../../src/views/run/card.ts';
 import { endNotice, messageNotice } from '../../src/views/run/notices.ts';
 import { waitNotice } from '../../src/views/run/wait-notice.ts';
+import { timelineMarkdown } from '../../src/views/timeline/index.ts';
 import { buttonsOf, labelsOf, pressOf, textOf } from './reading.ts';
 
 const ann = { kind: 'person', id: 'ann@example.com' } as const;
@@ -274,4 +275,19 @@ describe('a failure', () => {
     expect(textOf(run.notice())).toContain('a retry could do it twice');
     expect(textOf(run.card())).toContain('charge may have taken effect');
   });
+});
+
+test.each([
+  ['schedule', 'schedule'],
+  ['alert', 'alert'],
+  ['incident_channel', 'incident policy'],
+])('a run that a trigger of type %s started says so, on its card and in its timeline', (type, kind) => {
+  const { world, id, context } = begin({ steps: [gate()] });
+  const family = world.family(id);
+  const origin = { startedBy: { kind: 'trigger', id: 'db' }, trigger: { type }, surface: 'trigger' } as const;
+  const run = { ...family.run, header: { ...family.run.header, ...origin } };
+  expect(textOf(runCard({ ...family, run }, context))).toContain(`Started by ${kind} db`);
+  expect(timelineMarkdown({ ...family, run, lines: [], omitted: 0 }, context)).toContain(
+    `by ${kind} \`db\`\n`,
+  );
 });

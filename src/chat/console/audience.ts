@@ -10,17 +10,17 @@ export interface Viewer {
 /** A project's name is the audience of its channel, and never has this in it. */
 const PRIVATE = '@';
 
-/** A private message names no project, so it shows in each of the person's consoles. */
-export function directTo(email: string): string {
-  return PRIVATE + email;
+/** The publisher's private messages. Like all else, they show only in their own project's console. */
+export function directTo(project: string, email: string): string {
+  return PRIVATE + project + PRIVATE + email;
 }
 
 export function repliesTo({ project, email }: Viewer): string {
-  return project + directTo(email);
+  return project + PRIVATE + email;
 }
 
 export function audiencesOf(viewer: Viewer): string[] {
-  return [viewer.project, directTo(viewer.email), repliesTo(viewer)];
+  return [viewer.project, directTo(viewer.project, viewer.email), repliesTo(viewer)];
 }
 
 export function isPrivate(audience: string): boolean {

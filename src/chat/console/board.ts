@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../../core/clock.ts';
+import type { Messages, Row } from '../../core/console-messages.ts';
 import type { Content } from './content.ts';
-import type { Messages, Row } from './messages.ts';
 import type { Watch } from './watch.ts';
 
 const DAY_MS = 86_400_000;

@@ -1,8 +1,8 @@
+import type { Row } from '../../core/console-messages.ts';
 import type { Locale } from '../../text/translate.ts';
 import { adaptiveCard, adaptiveForm } from '../../views/adaptive-card/index.ts';
 import type { Card, Form } from '../../views/card.ts';
 import { isPrivate } from './audience.ts';
-import type { Row } from './messages.ts';
 import type { ConsoleMessage } from './wire.ts';
 
 export type Content = { said?: string } & (

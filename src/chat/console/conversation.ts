@@ -1,3 +1,4 @@
+import type { Messages, Row } from '../../core/console-messages.ts';
 import { keepEnd, shorten } from '../../text/shorten.ts';
 import type { Submission } from '../../views/adaptive-card/index.ts';
 import type { Option } from '../../views/card.ts';
@@ -5,7 +6,6 @@ import type { Chat, Reply, Speaker } from '../contract.ts';
 import { audiencesOf, repliesTo, type Viewer } from './audience.ts';
 import type { Board } from './board.ts';
 import { type Content, contentOf } from './content.ts';
-import type { Messages, Row } from './messages.ts';
 
 /** In UTF-8, this many characters always fit a document. */
 const MAX_FILE_LENGTH = 5_000_000;

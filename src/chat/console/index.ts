@@ -1,8 +1,8 @@
 import type { Clock } from '../../core/clock.ts';
+import type { Messages } from '../../core/console-messages.ts';
 import type { Chat, ChatSurface } from '../contract.ts';
 import { createBoard } from './board.ts';
 import { createConversation } from './conversation.ts';
-import type { Messages } from './messages.ts';
 import { createRouter, type Door } from './router.ts';
 import { createTransport } from './transport.ts';
 import { createWatch } from './watch.ts';

@@ -1,6 +1,6 @@
+import type { Messages } from '../../core/console-messages.ts';
 import { audiencesOf, type Viewer } from './audience.ts';
 import { present } from './content.ts';
-import type { Messages } from './messages.ts';
 import type { Changes, History } from './wire.ts';
 
 const PAGE_LENGTH = 20;

@@ -2,6 +2,7 @@ import express, { type Request, type RequestHandler, type Response, Router } fro
 import { z } from 'zod';
 import { callerOf } from '../../api/identity.ts';
 import { localeFor } from '../../api/problem.ts';
+import type { Messages, Row } from '../../core/console-messages.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import { parseOrRefuse } from '../../definition/problems.ts';
@@ -12,7 +13,6 @@ import { readSubmission } from '../../views/adaptive-card/index.ts';
 import { audiencesOf, type Viewer } from './audience.ts';
 import { present } from './content.ts';
 import type { Conversation } from './conversation.ts';
-import type { Messages, Row } from './messages.ts';
 import { readChanges, readHistory } from './reading.ts';
 import type { Watch } from './watch.ts';
 import type { Answer } from './wire.ts';

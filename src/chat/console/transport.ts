@@ -1,7 +1,7 @@
+import type { Messages, Row } from '../../core/console-messages.ts';
 import { type Destination, type Posted, type Transport, TransportError } from '../../delivery/transport.ts';
 import { directTo, isPrivate } from './audience.ts';
 import type { Board } from './board.ts';
-import type { Messages, Row } from './messages.ts';
 
 /** Only there to keep a runaway publisher from crowding the database. */
 const RATE = { key: 'console', limit: 200, windowMs: 1000 };
@@ -15,7 +15,7 @@ interface Parts {
 
 export function createTransport({ board, messages, hasProject, publicUrl }: Parts): Transport {
   async function placeOf(to: Destination): Promise<Pick<Row, 'audience' | 'thread' | 'inChannel'>> {
-    if ('person' in to) return { audience: directTo(to.person), inChannel: true };
+    if ('person' in to) return { audience: directTo(to.project, to.person), inChannel: true };
     if ('channel' in to) {
       if (!(await hasProject(to.channel))) throw new TransportError('unreachable');
       return { audience: to.channel, inChannel: true };

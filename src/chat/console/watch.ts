@@ -1,7 +1,7 @@
-import type { Messages } from './messages.ts';
+import type { Messages } from '../../core/console-messages.ts';
 
 /** How soon a page learns of what another process has written. */
-const LOOK_EVERY_MS = 250;
+const LOOK_EVERY_MS = 500;
 /** Well within what proxies allow a silent request. */
 const LONGEST_WAIT_MS = 25_000;
 

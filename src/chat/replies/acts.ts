@@ -8,7 +8,7 @@ import { encodePress, type PressOf } from '../../views/press.ts';
 import { titleOf } from '../../views/run/identity.ts';
 import { bold, paragraph, say } from '../../views/run/words.ts';
 import type { Reply } from '../contract.ts';
-import { isFirstDelivery, keep, recall } from '../notes.ts';
+import { keep, recall } from '../notes.ts';
 import { runWithId, type Target, type Visit } from '../visit.ts';
 import type { Command } from '../words/parse.ts';
 import { folded, mistake } from '../words/typed.ts';
@@ -20,8 +20,6 @@ export async function actInWords(
   target: Target,
   command: Command & { word: 'act' },
 ): Promise<Reply> {
-  // Words name no attempt, so a second delivery would land on whatever waits by then.
-  if (!(await isFirstDelivery(visit))) return NO_REPLY;
   const { action } = command;
   const comment = command.run ? command.comment : await commentInThread(visit, target, command.comment);
   return doneInWords(

@@ -9,12 +9,10 @@ import { titleOf } from '../../views/run/identity.ts';
 import { bold, paragraph, say } from '../../views/run/words.ts';
 import type { Reply } from '../contract.ts';
 import { faultsOf, type Given, givenInForm, givenInWords } from '../inputs.ts';
-import { isFirstDelivery } from '../notes.ts';
 import { runWithId, type Target, type Visit } from '../visit.ts';
 import type { Assignment } from '../words/arguments.ts';
 import { done, doneInWords } from './acts.ts';
 import { fieldsOf } from './fields.ts';
-import { NO_REPLY } from './notice.ts';
 
 const MESSAGE_LENGTH = 2000;
 
@@ -28,7 +26,6 @@ interface Asked {
 }
 
 export async function answerInWords(visit: Visit, target: Target, assignments: Assignment[]): Promise<Reply> {
-  if (!(await isFirstDelivery(visit))) return NO_REPLY;
   const asked = await question(visit, target);
   const given = givenInWords(asked.fields, assignments);
   const faults = faultsOf(asked.fields, given);

@@ -19,7 +19,7 @@ export function titled(title: string, blocks: Block[], tone: Card['tone'] = 'neu
 
 /** A sentence or two, and what can be done about it. */
 export function notice(
-  { locale }: ViewContext,
+  { locale }: Pick<ViewContext, 'locale'>,
   message: Message,
   tone: Card['tone'] = 'neutral',
   buttons: Button[] = [],

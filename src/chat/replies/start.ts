@@ -1,3 +1,4 @@
+import type { Channel } from '../../core/address.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { RunHeader, RunMode } from '../../engine/header.ts';
 import type { Caller } from '../../services/context.ts';
@@ -5,10 +6,10 @@ import type { Runbook } from '../../services/runbooks/index.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { encodePress, type PressOf } from '../../views/press.ts';
 import { paragraph, say } from '../../views/run/words.ts';
-import type { Reply } from '../contract.ts';
+import type { Reply, Speaker } from '../contract.ts';
 import { faultsOf, type Given, givenInForm, givenInWords } from '../inputs.ts';
 import { eventKey, keep, recall } from '../notes.ts';
-import type { Visit } from '../visit.ts';
+import { qualified, type Visit } from '../visit.ts';
 import type { Assignment } from '../words/arguments.ts';
 import { confirmation } from './confirmation.ts';
 import { fieldsOf } from './fields.ts';
@@ -40,9 +41,12 @@ export function startInWords(
     const mistakes = new Map([...faults].filter(([input]) => Object.hasOwn(given, input)));
     if (faults.size > 0) return inputForm(visit, runbook, given, mistakes);
     if (!mode) return confirm(visit, runbook, given);
-    const request = { mode, inputs: given, channel: speaker.channel, idempotencyKey: eventKey(speaker) };
-    await services.runs.start(caller, runbook.slug, request);
-    return NO_REPLY;
+    const channel = channelFor(speaker, runbook.project);
+    const request = { mode, inputs: given, channel, idempotencyKey: eventKey(speaker) };
+    const { run } = await services.runs.start(caller, runbook.slug, request);
+    return channel.id === speaker.channel.id
+      ? NO_REPLY
+      : notice(visit.view, started(visit, run.header), 'good');
   });
 }
 
@@ -65,10 +69,11 @@ export async function startDraft(visit: Visit, { draft: id, mode }: PressOf<'sta
   const { services, speaker, view } = visit;
   const draft = await recall<Draft>(visit, 'draft', id);
   const caller = callerIn(visit, draft.project);
-  const request = { mode, inputs: draft.given, channel: speaker.channel, idempotencyKey: draft.key };
+  const channel = channelFor(speaker, draft.project);
+  const request = { mode, inputs: draft.given, channel, idempotencyKey: draft.key };
   try {
     const { run, isNew } = await services.preflight.start(caller, draft, request);
-    return notice(view, isNew ? started(run.header) : alreadyStarted(run.header.number), 'good');
+    return notice(view, isNew ? started(visit, run.header) : alreadyStarted(run.header.number), 'good');
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { key, params } = error.reason;
@@ -117,6 +122,11 @@ function inputForm(
   return { kind: 'form', form };
 }
 
+/** Where the card goes. A console is one project's, and its members must not see another's run. */
+function channelFor({ channel }: Speaker, project: string): Channel {
+  return channel.service === 'console' ? { service: 'console', id: project } : channel;
+}
+
 function callerIn({ caller }: Visit, project: string): Caller {
   return { ...caller, project };
 }
@@ -125,8 +135,8 @@ function changed({ view }: Visit, { slug }: Draft): string {
   return say(view, 'chat.changed', { slug });
 }
 
-function started({ mode, number, runbook }: RunHeader): Message {
-  return msg(`chat.started_${mode}`, { number, runbook });
+function started(visit: Visit, { project, mode, number, runbook }: RunHeader): Message {
+  return msg(`chat.started_${mode}`, { number, runbook: qualified(visit, project, runbook) });
 }
 
 function alreadyStarted(number: number): Message {

@@ -3,6 +3,7 @@ import { type Message, msg } from '../../text/message.ts';
 import { type Locale, translate } from '../../text/translate.ts';
 import type { Block, Card, Form } from '../../views/card.ts';
 import type { Chat, Reply, Speaker } from '../contract.ts';
+import { notice } from '../replies/notice.ts';
 import type { SlackContext } from './context.ts';
 import { sendPrivately, sendSnippet } from './private-message.ts';
 import { type Audience, renderBlocks, renderMessage, withTone } from './render/card.ts';
@@ -17,7 +18,6 @@ export interface Exchange {
   ask(request: Request): Promise<Reply>;
   /** `request` is what led to the reply, and is made again if its form can't be opened now. */
   answer(reply: Reply, request: Request): Promise<void>;
-  tell(notice: Message): Promise<void>;
   modalOf(form: Form): Promise<ModalView>;
   showHome(): Promise<void>;
 }
@@ -25,6 +25,8 @@ export interface Exchange {
 /** A name is not worth missing a trigger for. */
 const NAMES_WAIT_MS = 400;
 const MAX_HOME_BLOCKS = 100;
+/** For someone who could not be identified. They may well be a member, so it is no refusal. */
+export const TRY_AGAIN = msg('slack.tryAgain');
 
 /** Undefined if Slack won't say who this is just now. */
 export async function openExchange(
@@ -72,10 +74,10 @@ export async function openExchange(
 
     const label = translate(msg('slack.openForm'), locale);
     const button = requestButtons([{ label, request, thread: place.thread }]);
-    const notice = msg(button.length > 0 ? 'slack.needsForm' : 'slack.tooLongForButton', {
+    const lead = msg(button.length > 0 ? 'slack.needsForm' : 'slack.tooLongForButton', {
       title: form.title,
     });
-    const { text, blocks } = renderMessage(noticeCard(notice, locale), await audience([]));
+    const { text, blocks } = renderMessage(notice({ locale }, lead).card, await audience([]));
     await sendPrivately(slack, visit, { text, blocks: [...blocks, ...button] });
   }
 
@@ -100,7 +102,6 @@ export async function openExchange(
     locale,
     modalOf,
     showHome,
-    tell: (notice) => showCard(noticeCard(notice, locale)),
     ask: (request) =>
       'text' in request
         ? chat.say(request.text, speaker)
@@ -114,14 +115,16 @@ export async function openExchange(
   };
 }
 
-/** For someone who could not be identified. They may well be a member, so it is no refusal. */
-export function askToTryAgain(slack: SlackContext, visit: Visit): Promise<void> {
-  const { locale } = slack;
-  const message = renderMessage(noticeCard(msg('slack.tryAgain'), locale), { members: new Map(), locale });
-  return sendPrivately(slack, visit, message);
-}
-
-function noticeCard(notice: Message, locale: Locale): Card {
-  const summary = translate(notice, locale);
-  return { summary, tone: 'neutral', blocks: [{ type: 'text', spans: [summary] }] };
+/** A few words that need no answer from Slack about who the person is. */
+export function tell(
+  slack: SlackContext,
+  visit: Visit,
+  words: Message,
+  locale = slack.locale,
+): Promise<void> {
+  return sendPrivately(
+    slack,
+    visit,
+    renderMessage(notice({ locale }, words).card, { members: new Map(), locale }),
+  );
 }

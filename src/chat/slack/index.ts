@@ -1,13 +1,14 @@
-import { App } from '@slack/bolt';
 import { WebClient } from '@slack/web-api';
 import type { Clock } from '../../core/clock.ts';
 import type { Log } from '../../core/log.ts';
+import { createPending } from '../../core/pending.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { within } from '../../core/within.ts';
 import type { SlackSettings } from '../../settings.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 import type { Locale } from '../../text/translate.ts';
 import type { Chat, ChatSurface } from '../contract.ts';
+import { createAcknowledgingApp } from './acknowledging.ts';
 import { clientOptions, sdkLogger, tokenError } from './api.ts';
 import { describeChannel, listenToChannels } from './channel-events.ts';
 import type { SlackContext } from './context.ts';
@@ -34,23 +35,18 @@ export function createSlack({ settings, chat, locale, log, clock }: SlackOptions
   const people = createPeople(web, workspace, clock);
   const slack: SlackContext = { web, workspace, people, locale, log, clock };
   const wayIn = createWayIn(settings, log);
-  const inProgress = new Set<Promise<void>>();
+  const pending = createPending();
 
-  const app = new App({
+  const boltOptions = {
     receiver: wayIn.receiver,
     logger: sdkLogger(log),
     clientOptions: clientOptions(settings, log),
     // Given a token instead, Bolt asks Slack about it before it acknowledges anything.
     authorize: async () => ({ botToken: settings.botToken }),
     ignoreSelf: false,
-    convoStore: false,
-  });
-  app.error(async (err) => log.error({ err }, 'A delivery from Slack could not be handled.'));
-  app.use(async ({ next }) => {
-    const handling = next();
-    inProgress.add(handling);
-    await handling.finally(() => inProgress.delete(handling));
-  });
+    convoStore: false as const,
+  };
+  const app = createAcknowledgingApp(boltOptions, pending, log);
   listenToPeople(app, slack, chat);
   listenToChannels(app, slack, chat);
 
@@ -75,8 +71,9 @@ export function createSlack({ settings, chat, locale, log, clock }: SlackOptions
       if (wayIn.open) await signIn(wayIn.open(), 'slack.badAppToken');
     },
     async stop() {
+      // Acknowledgements go out on the socket, so it stays open for what is under way.
+      await within(PATIENCE_MS, pending.drained());
       await wayIn.close?.();
-      await within(PATIENCE_MS, Promise.allSettled(inProgress));
     },
   };
 }

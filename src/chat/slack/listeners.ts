@@ -1,15 +1,16 @@
-import type { App, BlockAction, BlockElementAction, ViewSubmitAction } from '@slack/bolt';
+import type { App, BlockAction, BlockElementAction, Context, ViewSubmitAction } from '@slack/bolt';
 import type { AppMentionEvent, GenericMessageEvent } from '@slack/types';
 import { within } from '../../core/within.ts';
-import { msg } from '../../text/message.ts';
 import type { Chat, Speaker } from '../contract.ts';
+import { ACK_WAIT_MS, type Acknowledge, acknowledgerIn } from './acknowledging.ts';
 import type { SlackContext } from './context.ts';
-import { askToTryAgain, openExchange } from './exchange.ts';
+import { openExchange, TRY_AGAIN, tell } from './exchange.ts';
 import { ACTION } from './render/controls.ts';
 import { FORM, placeOf } from './render/modal.ts';
 import { abbreviated, MAX_OPTIONS, optionId, renderOptions } from './render/options.ts';
 import type { Place, Request, Visit } from './request.ts';
-import { ACK_WAIT_MS, handleSubmission } from './submission.ts';
+import { serve } from './serve.ts';
+import { handleSubmission } from './submission.ts';
 import { typedText } from './typed-text.ts';
 
 // Both a little short of Slack's 3 seconds and 30 minutes, which began before we heard.
@@ -23,27 +24,16 @@ type Said = Pick<AppMentionEvent, 'user' | 'bot_id' | 'channel' | 'thread_ts' | 
 export function listenToPeople(app: App, slack: SlackContext, chat: Chat): void {
   const { clock, workspace } = slack;
 
-  /** `read` gives undefined for a choice that is no longer on offer. */
-  async function serve(
-    visit: Visit,
-    read: (speaker: Speaker) => Promise<Request | undefined>,
-  ): Promise<void> {
-    const exchange = await openExchange(slack, chat, visit);
-    if (!exchange) return askToTryAgain(slack, visit);
-    const request = await read(exchange.speaker);
-    if (!request) return exchange.tell(msg('slack.choiceGone'));
-    return exchange.answer(await exchange.ask(request), request);
+  function hear(visit: Visit, sent: string, acknowledge: Acknowledge): Promise<void> {
+    const read = async (): Promise<Request> => ({ text: typedText(sent, (await workspace.load()).botUser) });
+    return serve(slack, chat, { visit, read, acknowledge });
   }
 
-  function hear(visit: Visit, sent: string): Promise<void> {
-    return serve(visit, async () => ({ text: typedText(sent, (await workspace.load()).botUser) }));
-  }
-
-  async function hearMessage(said: Said, eventId: string): Promise<void> {
+  async function hearMessage(said: Said, eventId: string, context: Context): Promise<void> {
     // Slack sends a mention again when it is edited, and mending a typo must not repeat a run.
     if (!said.user || said.bot_id || said.edited) return;
     const place = { channel: said.channel, thread: said.thread_ts };
-    await hear({ user: said.user, eventId, place }, said.text ?? '');
+    await hear({ user: said.user, eventId, place }, said.text ?? '', acknowledgerIn(context));
   }
 
   function triggered(user: string, id: string, place: Place): Visit {
@@ -78,49 +68,49 @@ export function listenToPeople(app: App, slack: SlackContext, chat: Chat): void 
     return offered.flat().find(({ value }) => optionId(value) === id)?.value;
   }
 
-  async function act(body: BlockAction, action: BlockElementAction): Promise<void> {
+  async function act(body: BlockAction, action: BlockElementAction, acknowledge: Acknowledge): Promise<void> {
     if (action.type === 'external_select' && action.selected_option?.value) {
       const [press, id] = [action.action_id.slice(ACTION.pick.length), action.selected_option.value];
-      await serve(pressed(body), async (speaker) => {
+      const read = async (speaker: Speaker): Promise<Request | undefined> => {
         const choice = await picked(id, speaker);
         return choice === undefined ? undefined : { press, values: { choice } };
-      });
+      };
+      await serve(slack, chat, { visit: pressed(body), read, acknowledge });
     } else if (action.type === 'button' && action.value) {
       const { request, thread }: { request: Request; thread?: string } = action.action_id.startsWith(
         ACTION.request,
       )
         ? JSON.parse(action.value)
         : { request: { press: action.value, values: {} } };
-      await serve(pressed(body, thread), async () => request);
+      await serve(slack, chat, { visit: pressed(body, thread), read: async () => request, acknowledge });
     }
   }
 
   // Any name, so that a second installation can call its command /runbook-staging.
-  app.command(/./, async ({ ack, command }) => {
+  app.command(/./, ({ command, context }) => {
     const place = { channel: command.channel_id, response: responseTo(command.response_url) };
     const visit = triggered(command.user_id, command.trigger_id, place);
-    await ack();
-    await hear(visit, command.text);
+    return hear(visit, command.text, acknowledgerIn(context));
   });
 
-  app.event('app_mention', ({ event, body }) => hearMessage(event, body.event_id));
+  app.event('app_mention', ({ event, body, context }) => hearMessage(event, body.event_id, context));
 
-  app.event('message', async ({ event, body }) => {
-    if (event.channel_type === 'im' && !event.subtype) await hearMessage(event, body.event_id);
+  app.event('message', async ({ event, body, context }) => {
+    if (event.channel_type === 'im' && !event.subtype) await hearMessage(event, body.event_id, context);
   });
 
-  app.event('app_home_opened', async ({ event: { tab, user, channel }, body }) => {
+  app.event('app_home_opened', async ({ event: { tab, user, channel }, body, context }) => {
+    await acknowledgerIn(context)();
     if (tab !== 'home') return;
     // Before their first direct message there may be no channel. Slack takes a user's id for it.
     const visit = { user, eventId: body.event_id, place: { channel: channel || user, home: true } };
     const exchange = await openExchange(slack, chat, visit);
-    await (exchange ? exchange.showHome() : askToTryAgain(slack, visit));
+    await (exchange ? exchange.showHome() : tell(slack, visit, TRY_AGAIN));
   });
 
-  app.action<BlockAction>({ type: 'block_actions' }, async ({ ack, body, action }) => {
-    await ack();
-    await act(body, action);
-  });
+  app.action<BlockAction>({ type: 'block_actions' }, ({ body, action, context }) =>
+    act(body, action, acknowledgerIn(context)),
+  );
 
   app.options(/./, async ({ ack, body }) => {
     const { user, value, channel } = body;

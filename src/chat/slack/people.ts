@@ -1,9 +1,9 @@
 import { type UsersInfoResponse, WebAPIRateLimitedError, type WebClient } from '@slack/web-api';
-import { LRUCache } from 'lru-cache';
 import type { Clock } from '../../core/clock.ts';
 import { within } from '../../core/within.ts';
 import { type Locale, localeOf } from '../../text/translate.ts';
-import type { Block, Span } from '../../views/card.ts';
+import { type Block, peopleIn } from '../../views/card.ts';
+import { cached } from '../cached.ts';
 import { noneOn } from './api.ts';
 import type { Member, Members } from './render/spans.ts';
 import type { Workspace } from './workspace.ts';
@@ -29,10 +29,9 @@ const MINUTE = 60_000;
 const SHARE = { name: 25, ping: 38, message: 48 };
 
 export function createPeople(web: WebClient, workspace: Workspace, clock: Clock): People {
-  const timed = { max: 10_000, perf: { now: clock }, ttlResolution: 0 };
   // Short, as it decides for how long someone who was made a guest keeps their rights.
-  const identities = new LRUCache<string, Promise<Identity>>({ ...timed, ttl: MINUTE });
-  const members = new LRUCache<string, Promise<Member | undefined>>({ ...timed, ttl: 5 * MINUTE });
+  const identities = cached<Identity>(MINUTE, clock);
+  const members = cached<Member | undefined>(5 * MINUTE, clock);
   let lookups: number[] = [];
 
   async function askIdentity(id: string): Promise<Identity> {
@@ -59,19 +58,19 @@ export function createPeople(web: WebClient, workspace: Workspace, clock: Clock)
   }
 
   async function lookUp(email: string, share: number): Promise<Member | undefined> {
-    return remember(members, email.toLowerCase(), (address) => {
+    const address = email.toLowerCase();
+    return members(address, () => {
       spendLookup(share);
       return askMember(address);
     });
   }
 
   return {
-    identify: (user) => remember(identities, user, askIdentity),
+    identify: (user) => identities(user, () => askIdentity(user)),
     byEmail: (email) => lookUp(email, SHARE.message),
     async namedIn(blocks, waitMs) {
       const found = new Map<string, Member>();
-      const named = blocks.flatMap(spansOf).filter((span) => typeof span === 'object' && 'person' in span);
-      const searches = named.map(async ({ person, ping }) => {
+      const searches = peopleIn(blocks).map(async ({ person, ping }) => {
         const member = await lookUp(person, ping ? SHARE.ping : SHARE.name);
         if (member) found.set(person, member);
       });
@@ -81,29 +80,10 @@ export function createPeople(web: WebClient, workspace: Workspace, clock: Clock)
   };
 }
 
-/** Callers share one question while it is open. A failure is not kept. */
-function remember<Value>(
-  cache: LRUCache<string, Promise<Value>>,
-  key: string,
-  ask: (key: string) => Promise<Value>,
-): Promise<Value> {
-  const known = cache.get(key);
-  if (known) return known;
-  const answer = ask(key);
-  cache.set(key, answer);
-  answer.catch(() => cache.delete(key));
-  return answer;
-}
-
 function asMember(user: User, team: string | undefined): Member | undefined {
   // On Enterprise Grid, `team_id` names only one of a person's workspaces.
   const ours = team && (user.team_id === team || user.enterprise_user?.teams?.includes(team));
   const guest = user.is_restricted || user.is_ultra_restricted || user.is_stranger;
   if (!user.id || !ours || guest || user.is_bot || user.deleted) return undefined;
   return { id: user.id, name: user.profile?.display_name || user.real_name || user.name };
-}
-
-function spansOf(block: Block): Span[] {
-  if (block.type === 'facts') return block.facts.flatMap((fact) => fact.value);
-  return block.type === 'text' ? block.spans : [];
 }

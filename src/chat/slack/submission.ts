@@ -4,15 +4,13 @@ import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import type { Form } from '../../views/card.ts';
 import type { Chat, Reply } from '../contract.ts';
+import { ACK_WAIT_MS } from './acknowledging.ts';
 import { noneOn } from './api.ts';
 import type { SlackContext } from './context.ts';
-import { askToTryAgain, type Exchange, openExchange } from './exchange.ts';
+import { type Exchange, openExchange, TRY_AGAIN, tell } from './exchange.ts';
 import { noticeModal, placeOf, submissionOf } from './render/modal.ts';
 import { digest } from './render/options.ts';
 import { escapeWithin } from './render/text.ts';
-
-/** Slack waits 3 s for an acknowledgement, and the network needs its share. */
-export const ACK_WAIT_MS = 2200;
 
 interface Outcome {
   exchange: Exchange;
@@ -31,7 +29,7 @@ export async function handleSubmission(
   // Submitting the same entries again, after an acknowledgement was lost, is the same request.
   const eventId = `${view.id}:${digest(JSON.stringify(request))}`;
   const visit = { user, eventId, place: placeOf(view), modal: view.id };
-  const tryAgain = noticeModal(msg('slack.tryAgain'), slack.locale);
+  const tryAgain = noticeModal(TRY_AGAIN, slack.locale);
 
   async function decide(): Promise<Outcome | 'unidentified'> {
     const exchange = await openExchange(slack, chat, visit);
@@ -49,7 +47,7 @@ export async function handleSubmission(
   async function answerLate(outcome: Outcome | 'unidentified'): Promise<void> {
     if (outcome === 'unidentified') {
       // The window said that it could be closed, so this must reach them outside it too.
-      await askToTryAgain(slack, visit);
+      await tell(slack, visit, TRY_AGAIN);
       return showInModal(tryAgain);
     }
     const { exchange, reply } = outcome;
@@ -67,7 +65,6 @@ export async function handleSubmission(
   // Pushed over the form, which keeps what they typed.
   if (early === 'unidentified') return ack({ response_action: 'push', view: tryAgain });
   if (early?.response) return ack(early.response);
-  // `Chat` may have acted by now, so its answer is owed even if the acknowledgement fails.
   const working = noticeModal(msg('slack.working'), slack.locale);
   await Promise.all(
     early

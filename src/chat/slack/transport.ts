@@ -10,8 +10,6 @@ import { LITERAL, renderMessage, type SlackMessage } from './render/card.ts';
 
 /** Slack drops metadata whose type has a dot. */
 const EVENT_TYPE = 'runbook_message';
-/** Our clock and Slack's may differ. */
-const SKEW_MS = 60_000;
 const NAMES_WAIT_MS = 1500;
 
 export function createTransport({ web, workspace, people, locale, clock }: SlackContext): Transport {
@@ -76,7 +74,7 @@ export function createTransport({ web, workspace, people, locale, clock }: Slack
     const { botUser } = await workspace.load();
     const { thread, channel: address } = await locate(to);
     const channel = await conversationAt(address);
-    const oldest = (Math.max(0, since - SKEW_MS) / 1000).toFixed(6);
+    const oldest = (Math.max(0, since) / 1000).toFixed(6);
     let cursor: string | undefined;
     do {
       const range = { channel, oldest, cursor, limit: 200, include_all_metadata: true };
@@ -102,6 +100,7 @@ export function createTransport({ web, workspace, people, locale, clock }: Slack
     post: (to, card, key) => post(to, card, key).catch(fail),
     update: (message, card) => update(message, card).catch(fail),
     find: (to, key, since) => find(to, key, since).catch(fail),
+    remove: ({ channel, id }) => web.chat.delete({ channel, ts: id }).then(() => undefined, fail),
     linkTo,
     rates: slackRates(channels),
   };

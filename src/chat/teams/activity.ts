@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Place } from '../../core/teams-directory.ts';
 import { type Locale, localeOf } from '../../text/translate.ts';
 import { THREAD_MARK } from './connector.ts';
-import type { Place } from './directory.ts';
 
 const identified = z.object({ id: z.string().min(1) });
 

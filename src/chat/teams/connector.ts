@@ -9,10 +9,10 @@ import {
   type TurnContext,
 } from 'botbuilder';
 import type { BotFrameworkAuthentication, ConnectorClient } from 'botframework-connector';
+import type { Person, Place } from '../../core/teams-directory.ts';
 import { within } from '../../core/within.ts';
 import type { Posted, TransportFault } from '../../delivery/transport.ts';
 import type { TeamsSettings } from '../../settings.ts';
-import type { Person, Place } from './directory.ts';
 import { transportError } from './faults.ts';
 
 /** A thread's conversation id is its channel's, this, and the id of its first message. */
@@ -27,6 +27,7 @@ export interface Connector {
   /** In a channel, a new thread unless one is given. A chat has no threads. */
   send(place: Place, message: Outgoing, thread?: string): Promise<Posted>;
   update(place: Place, posted: Posted, message: Outgoing): Promise<void>;
+  remove(place: Place, posted: Posted): Promise<void>;
   openChat(person: Pick<Person, 'id' | 'serviceUrl'>): Promise<Place>;
   member(place: Place, id: string): Promise<TeamsChannelAccount>;
   roster(team: Place, continuation?: string): Promise<TeamsPagedMembersResult>;
@@ -108,6 +109,10 @@ export function createConnector(
         ({ api, options }) => api.updateActivity(conversation, id, { ...message, id }, options),
         'gone',
       );
+    },
+    async remove(place, { id, thread = id }) {
+      const conversation = conversationId(place.id, place.teamId && thread);
+      await call(place, ({ api, options }) => api.deleteActivity(conversation, id, options), 'gone');
     },
     async openChat({ id, serviceUrl }) {
       return {

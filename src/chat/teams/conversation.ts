@@ -4,19 +4,21 @@ import { type Message, msg } from '../../text/message.ts';
 import { translate } from '../../text/translate.ts';
 import { readSubmission } from '../../views/adaptive-card/index.ts';
 import type { Reply, Speaker } from '../contract.ts';
+import { notice } from '../replies/notice.ts';
 import type { Incoming, Turn } from './activity.ts';
 import { type Origin, openOrigin } from './origin.ts';
 import type { Parts } from './parts.ts';
 import type { People } from './people.ts';
 import type { Replies } from './replies.ts';
-import { asNotice, needsAnswer, saying, type Visible } from './reply-cards.ts';
+import { asNotice, needsAnswer, type Visible } from './reply-cards.ts';
 import { typedText } from './typed-text.ts';
 
 /** What the presser's client shows them: a passing notice, or a card in place of the pressed one. */
 export type Answer = { notice: string } | { card: JsonObject };
 
 export interface Conversation {
-  hear(activity: Incoming, turn: Turn): Promise<void>;
+  hear(activity: Incoming, turn: Turn): Promise<Reply>;
+  answer(reply: Reply, turn: Turn): Promise<void>;
   /** `isLate` tells whether the invoke has been answered without waiting for this. */
   press(activity: Incoming, turn: Turn, isLate: () => boolean): Promise<Answer>;
 }
@@ -40,7 +42,7 @@ export function createConversation(
     } catch (err) {
       // Going on without an address would tell a member that they are a stranger.
       log.warn({ err }, 'Could not look up a person in Teams');
-      return saying(msg('teams.lookupFailed'), turn.locale ?? locale);
+      return notice({ locale: turn.locale ?? locale }, msg('teams.lookupFailed'));
     }
     const { from: id, eventId } = turn;
     return act({
@@ -54,27 +56,27 @@ export function createConversation(
   }
 
   return {
-    async hear(activity, turn) {
-      const origin = originOf(turn);
-      const reply = await ask(turn, origin, (speaker) => chat.say(typedText(activity), speaker));
+    hear: (activity, turn) => ask(turn, originOf(turn), (speaker) => chat.say(typedText(activity), speaker)),
+
+    async answer(reply, turn) {
       if (reply.kind === 'none') return;
-      const trouble = await replies.inPrivate(reply, turn, origin);
+      const trouble = await replies.inPrivate(reply, turn, originOf(turn));
       if (trouble) await replies.inPublic(trouble, turn);
       else if (!turn.isPersonal && needsAnswer(reply)) await replies.inPublic(msg('teams.pointer'), turn);
     },
 
     async press({ value, replyToId }, turn, isLate) {
-      const notice = (message: Message): Answer => ({ notice: translate(message, turn.locale ?? locale) });
+      const passing = (message: Message): Answer => ({ notice: translate(message, turn.locale ?? locale) });
       const submission = readSubmission(invoked.safeParse(value).data?.action.data);
       const sealed = submission?.origin;
       const origin =
         sealed === undefined ? originOf(turn) : openOrigin(sealed, turn.from, settings.appPassword);
-      if (!submission || !origin) return notice(msg('teams.staleButton'));
+      if (!submission || !origin) return passing(msg('teams.staleButton'));
 
       const reply = await ask(turn, origin, (speaker) =>
         chat.press(submission.press, submission.values, speaker),
       );
-      if (reply.kind === 'none') return notice(msg('teams.done'));
+      if (reply.kind === 'none') return passing(msg('teams.done'));
       // Only a private reply has a sealed origin. Any other card is the publisher's, and may be everyone's.
       if (sealed && turn.isPersonal && replyToId && takesItsPlace(reply)) {
         return { card: await replies.inPlaceOf(replyToId, reply, turn, origin) };
@@ -82,7 +84,7 @@ export function createConversation(
       const words = asNotice(reply);
       if (words && !isLate()) return { notice: words };
       const trouble = await replies.inPrivate(reply, turn, origin);
-      return notice(trouble ?? msg(turn.isPersonal ? 'teams.answeredBelow' : 'teams.pointer'));
+      return passing(trouble ?? msg(turn.isPersonal ? 'teams.answeredBelow' : 'teams.pointer'));
     },
   };
 }

@@ -1,10 +1,11 @@
 import { CardFactory } from 'botbuilder';
 import type { JsonObject } from '../../core/json.ts';
+import { createPending } from '../../core/pending.ts';
 import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import { translate } from '../../text/translate.ts';
+import { cached } from '../cached.ts';
 import { type Incoming, type Turn, turnOf } from './activity.ts';
-import { cached } from './cached.ts';
 import { noteChannel } from './channel-events.ts';
 import { type Answer, createConversation } from './conversation.ts';
 import type { Parts } from './parts.ts';
@@ -17,7 +18,7 @@ const INVOKE_MS = 4000;
 const REDELIVERY_MS = 120_000;
 
 export interface Dispatcher {
-  /** Takes an authenticated activity. Only a press is waited for, and gives the body of the response. */
+  /** Resolves only once what the activity does is stored. A press gives the body of the response. */
   take(activity: Incoming): Promise<JsonObject | undefined>;
   /** Waits for what has been taken and is not finished. */
   drain(): Promise<void>;
@@ -30,14 +31,13 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
   // These keep a reply from being sent twice. That an event acts once, in any process, is `Chat`'s care.
   const events = cached<void>(REDELIVERY_MS, clock);
   const presses = cached<Answer>(REDELIVERY_MS, clock);
-  const pending = new Set<Promise<unknown>>();
+  const pending = createPending();
 
-  function track<Result>(work: Promise<Result>): Promise<Result | undefined> {
-    const tracked = work
-      .catch((err: unknown) => void log.error({ err }, 'Could not handle an activity from Teams'))
-      .finally(() => pending.delete(tracked));
-    pending.add(tracked);
-    return tracked;
+  /** For work that may outlast the request, and so has nobody to reject to. */
+  function detach<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    return pending
+      .track(work)
+      .catch((err: unknown) => void log.error({ err }, 'Could not handle an activity from Teams'));
   }
 
   async function onInstallation({ action }: Incoming, turn: Turn): Promise<void> {
@@ -46,13 +46,14 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
     if (action?.startsWith('remove')) return places.forget(id);
     await places.remember(turn.place);
     if (action === 'add' && (await directory.claimGreeting(teamId))) {
-      await replies.inPublic(msg(turn.isPersonal ? 'teams.helloPersonal' : 'teams.hello'), turn);
+      void detach(replies.inPublic(msg(turn.isPersonal ? 'teams.helloPersonal' : 'teams.hello'), turn));
     }
   }
 
   async function onMessage(activity: Incoming, turn: Turn): Promise<void> {
     await remember(turn);
-    await conversation.hear(activity, turn);
+    const reply = await conversation.hear(activity, turn);
+    void detach(conversation.answer(reply, turn));
   }
 
   /** If the database is away, the person is still owed an answer that says so. */
@@ -67,7 +68,7 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
     const work = remember(turn).then(() => conversation.press(activity, turn, () => isLate));
     const answer = await within(
       INVOKE_MS,
-      track(work).then((result) => ({ result })),
+      detach(work).then((result) => ({ result })),
     );
     isLate = !answer;
     return (
@@ -91,12 +92,10 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
         return invokeResponse(await presses(turn.eventId, () => onPress(activity, turn)));
       }
       const handle = handlers.get(activity.type);
-      if (handle) void track(events(turn.eventId, () => handle(activity, turn)));
+      if (handle) await pending.track(events(turn.eventId, () => handle(activity, turn)));
       return undefined;
     },
-    async drain() {
-      await Promise.all(pending);
-    },
+    drain: pending.drained,
   };
 }
 

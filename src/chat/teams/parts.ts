@@ -1,10 +1,10 @@
 import type { Clock } from '../../core/clock.ts';
 import type { Log } from '../../core/log.ts';
+import type { Directory } from '../../core/teams-directory.ts';
 import type { TeamsSettings } from '../../settings.ts';
 import type { Locale } from '../../text/translate.ts';
 import type { Chat } from '../contract.ts';
 import type { Connector } from './connector.ts';
-import type { Directory } from './directory.ts';
 
 /** What the pieces of the Teams surface are made from. */
 export interface Parts {

@@ -1,8 +1,7 @@
 import type { TeamsChannelAccount } from 'botbuilder';
-import { peopleIn } from '../../views/adaptive-card/index.ts';
-import type { Block } from '../../views/card.ts';
-import { cached } from './cached.ts';
-import type { Person, Place } from './directory.ts';
+import type { Person, Place } from '../../core/teams-directory.ts';
+import { type Block, peopleIn } from '../../views/card.ts';
+import { cached } from '../cached.ts';
 import { hasFault } from './faults.ts';
 import type { Parts } from './parts.ts';
 

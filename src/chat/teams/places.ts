@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { cached } from './cached.ts';
-import type { Person, Place } from './directory.ts';
+import type { Person, Place } from '../../core/teams-directory.ts';
+import { cached } from '../cached.ts';
 import { hasFault, unreachable } from './faults.ts';
 import type { Parts } from './parts.ts';
 

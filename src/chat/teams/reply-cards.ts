@@ -1,4 +1,4 @@
-import { type Message, msg } from '../../text/message.ts';
+import { msg } from '../../text/message.ts';
 import { keepEnd } from '../../text/shorten.ts';
 import { type Locale, translate } from '../../text/translate.ts';
 import type { Block, Card } from '../../views/card.ts';
@@ -16,14 +16,6 @@ const MAX_FILE_LENGTH = 56_000;
 const NOTICE_LENGTH = 200;
 
 export type Visible = Exclude<Reply, { kind: 'none' }>;
-
-export function saying(message: Message, locale: Locale): Visible {
-  const text = translate(message, locale);
-  return {
-    kind: 'card',
-    card: { summary: text, tone: 'neutral', blocks: [{ type: 'text', spans: [text] }] },
-  };
-}
 
 /** A bot can't attach a file without asking for consent first, so the end of the text goes out as cards. */
 export function fileCards({ name, text }: { name: string; text: string }, locale: Locale): Card[] {

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import type { Place } from '../../core/teams-directory.ts';
 import type { Destination, Posted, RateRule, Transport } from '../../delivery/transport.ts';
 import { adaptiveCard } from '../../views/adaptive-card/index.ts';
 import type { Card } from '../../views/card.ts';
 import type { Outgoing } from './connector.ts';
-import type { Place } from './directory.ts';
 import { transportError, unreachable } from './faults.ts';
 import { cardMessage } from './messages.ts';
 import type { Parts } from './parts.ts';
@@ -64,6 +64,11 @@ export function createTransport(
     service: 'teams',
     post: (to, card, key) => post(to, card, key).catch(asTransportError),
     update: (posted, card) => update(posted, card).catch(asTransportError),
+    remove: (posted) =>
+      places
+        .find(posted.channel)
+        .then((place) => connector.remove(place, posted))
+        .catch(asTransportError),
     linkTo: (posted) => linkTo(posted, settings.tenantId),
     rates(call) {
       const name = 'update' in call ? call.update.channel : nameOf('post' in call ? call.post : call.find);

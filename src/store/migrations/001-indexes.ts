@@ -50,13 +50,14 @@ const INDEXES: Record<string, mongo.IndexDescription[]> = {
   publishers: [EXPIRY],
   chat_calls: [EXPIRY],
   chat_notes: [{ key: { writtenAt: 1 }, expireAfterSeconds: DAY_SECONDS }],
-  consoleMessages: [
+  console_messages: [
     { key: { id: 1 }, unique: true },
     { key: { key: 1 }, unique: true },
     { key: { audience: 1, inChannel: 1, id: -1 } },
     { key: { thread: 1 }, sparse: true },
     EXPIRY,
   ],
+  teams_people: [{ key: { id: 1 } }],
   inbox: [
     { key: { person: 1, ...NEWEST_FIRST } },
     { key: { person: 1, readAt: 1, project: 1, expiresAt: 1 } },

@@ -55,11 +55,6 @@ export function elements(block: Block, index: number, options: AdaptiveOptions):
   }
 }
 
-export function spansIn(block: Block): Span[] {
-  if (block.type === 'facts') return block.facts.flatMap((fact) => fact.value);
-  return block.type === 'text' ? block.spans : [];
-}
-
 function isHeadline(block: Block): boolean {
   const isBold = (span: Span): boolean =>
     typeof span === 'object' && 'style' in span && span.style === 'bold';

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../core/json.ts';
-import type { Block, Card, Form } from '../card.ts';
-import { body, spansIn } from './blocks.ts';
+import { type Block, type Card, type Form, peopleIn } from '../card.ts';
+import { body } from './blocks.ts';
 import { colourOf, field } from './controls.ts';
 import type { AdaptiveOptions } from './options.ts';
 import { withinSize } from './size.ts';
@@ -29,11 +29,6 @@ export function adaptiveForm({ title, blocks, fields, submit }: Form, options: A
   const draw = (kept: Block[]): JsonObject =>
     frame(kept, [...body(kept, tone, options), ...controls], options);
   return withinSize([{ type: 'title', text: title }, ...blocks], draw, options);
-}
-
-/** The people that these blocks show, for a caller that looks up their accounts. */
-export function peopleIn(blocks: Block[]): { person: string; ping?: boolean }[] {
-  return blocks.flatMap(spansIn).filter((span) => typeof span === 'object' && 'person' in span);
 }
 
 function frame(blocks: Block[], elements: JsonObject[], options: AdaptiveOptions): JsonObject {

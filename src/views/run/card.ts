@@ -13,7 +13,18 @@ import { type Called, rehearsedLines } from './rehearsal.ts';
 import { approvalsSoFar, whoDecides } from './request.ts';
 import { childName, positionIn, stepLines } from './steps.ts';
 import { endingLines, failureLine } from './warnings.ts';
-import { bold, code, footnote, joined, type Line, nameOf, oneLine, paragraph, phrase, say } from './words.ts';
+import {
+  bold,
+  code,
+  footnote,
+  joined,
+  type Line,
+  oneLine,
+  paragraph,
+  phrase,
+  say,
+  starterOf,
+} from './words.ts';
 
 const MOST_INPUTS = 8;
 
@@ -46,10 +57,9 @@ export function runCard(family: RunFamily, context: ViewContext, called: Called 
 }
 
 export function startedBy({ run }: PinnedRun, context: ViewContext, ping = false): Line {
-  const { startedBy: starter, startedAt } = run.header;
   return phrase(context, 'views.startedBy', {
-    by: nameOf(context, starter, ping),
-    time: { time: startedAt },
+    by: starterOf(context, run.header, ping),
+    time: { time: run.header.startedAt },
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Actor } from '../../core/actor.ts';
 import type { Json } from '../../core/json.ts';
 import type { People } from '../../definition/schema/values.ts';
+import type { RunHeader } from '../../engine/header.ts';
 import { type MessageKey, type MessageParam, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { translate } from '../../text/translate.ts';
@@ -12,6 +13,7 @@ export type Line = Span[];
 /** Stands where spans will go while a text is translated, so users' words never pass through it. */
 const SLOT = '\uE000';
 const MOST_NAMED = 20;
+const TRIGGER_TYPES = ['schedule', 'alert', 'incident_channel'] as const;
 
 export function say({ locale }: ViewContext, key: MessageKey, params?: Record<string, MessageParam>): string {
   return translate(msg(key, params), locale);
@@ -45,6 +47,14 @@ export function nameOf(context: ViewContext, { kind, id }: Actor, ping = false):
   if (kind === 'operator') return id;
   if (kind !== 'person') return say(context, `views.actor_${kind}`, { name: id });
   return ping ? { person: id, ping } : { person: id };
+}
+
+/** Who started a run. A trigger is named with its kind: a schedule, an alert or an incident policy. */
+export function starterOf(context: ViewContext, { startedBy, trigger }: RunHeader, ping = false): Span {
+  const type = startedBy.kind === 'trigger' && TRIGGER_TYPES.find((known) => known === trigger.type);
+  return type
+    ? say(context, `views.actor_${type}`, { name: startedBy.id })
+    : nameOf(context, startedBy, ping);
 }
 
 /** "an admin, an editor or Aki" */

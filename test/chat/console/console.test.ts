@@ -16,7 +16,7 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   site.script.clear();
-  await site.database.connection.collection('consoleMessages').deleteMany();
+  await site.database.db.collection('console_messages').deleteMany();
 });
 afterAll(async () => {
   await site.stop();
@@ -34,7 +34,7 @@ describe('words and presses', () => {
   test('a reply is for the speaker alone, and a card for every member', async () => {
     site.script.set('whoami', { kind: 'card', card: card('You are a worker') });
     await site.post('Run 1');
-    await site.transport.post({ person: ADMIN }, card('Please approve'), 'request');
+    await site.transport.post({ person: ADMIN, project: 'default' }, card('Please approve'), 'request');
     expect(await worker.type('whoami')).toMatchObject({ private: true, said: 'whoami' });
     expect(await texts(worker)).toEqual(['Run 1', 'You are a worker']);
     expect(await texts(admin)).toEqual(['Run 1', 'Please approve']);
@@ -87,7 +87,7 @@ describe('words and presses', () => {
       card: card('Here', { label: 'Sign in', url: await site.link() }),
     });
     expect((await admin.type('login'))?.buttons).toEqual(['Sign in']);
-    expect(await site.database.connection.collection('consoleMessages').countDocuments()).toBe(0);
+    expect(await site.database.db.collection('console_messages').countDocuments()).toBe(0);
   });
 
   test('a file is for the one who asked for it', async () => {
@@ -114,13 +114,14 @@ describe('who gets in', () => {
     expect((await fetch(url, { headers: { authorization } })).status).toBe(403);
   });
 
-  test("nothing of another project's channel", async () => {
+  test("nothing of another project's channel, nor of its private messages", async () => {
     await bot.app.services.projects.create(
       { actor: { kind: 'person', id: ADMIN }, surface: 'web', project: 'default' },
       'payments',
     );
     await site.transport.post({ channel: 'payments' }, card('Refund'), 'refund');
-    expect(await texts(await site.signIn(ADMIN, { project: 'payments' }))).toEqual(['Refund']);
+    await site.transport.post({ person: ADMIN, project: 'payments' }, card('Approve it'), 'private');
+    expect(await texts(await site.signIn(ADMIN, { project: 'payments' }))).toEqual(['Refund', 'Approve it']);
     expect(await texts(admin)).toEqual([]);
     expect((await worker.call('../payments/messages')).status).toBe(403);
   });
@@ -145,7 +146,7 @@ describe('following', () => {
 
   test("a change shows nobody else's private message", async () => {
     const { answer } = await nextChanges(worker);
-    await site.transport.post({ person: ADMIN }, card('Please approve'), 'request');
+    await site.transport.post({ person: ADMIN, project: 'default' }, card('Please approve'), 'request');
     expect(await (await answer).json()).toMatchObject({ messages: [] });
   });
 

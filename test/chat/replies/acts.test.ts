@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { encodePress } from '../../../src/views/press.ts';
 import { formOf, labelsOf, PATIENTLY, textOf, useRoom } from './room.ts';
 
@@ -55,6 +55,18 @@ describe('typed acts', () => {
     expect(await deliver()).toEqual({ kind: 'none' });
     await until(run, 'paused');
     expect(room.target.requestsTo(path)).toHaveLength(2);
+  });
+
+  it('are not repeated after a delivery that never ended, and the person is told to look', async () => {
+    const run = await atGate();
+    const { services } = room.bot.app;
+    const act = vi.fn(() => new Promise<never>(() => undefined));
+    const dying = room.chat({ services: { ...services, runs: { ...services.runs, act } } });
+    const speaker = admin.speaker();
+    void dying.say(`approve ${run.number}`, speaker);
+    await expect.poll(() => act, PATIENTLY).toHaveBeenCalled();
+    expect(textOf(await admin.say(`approve ${run.number}`, speaker))).toContain('Check "status"');
+    await until(run, 'awaiting_approval');
   });
 
   it('skip the rest of an item', async () => {

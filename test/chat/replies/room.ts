@@ -28,7 +28,7 @@ export function useRoom() {
           runOfThread: async (_, thread) => thread,
           linkToRun: async (id) => `https://chat.example.com/${id}`,
         },
-        notes,
+        notes: createChatNotes(room.bot.app.database),
         urlOf: ({ id }) => `https://bot.example.com/runs/${id}`,
         locale: 'en',
         log: pino({ level: 'error' }, { write: (line) => void room.errors.push(line) }),
@@ -80,14 +80,11 @@ export function useRoom() {
       return { step: { name, type: 'http', url: room.target.origin + path }, path };
     },
   };
-  let notes: ChatOptions['notes'];
 
   beforeAll(async () => {
     room.target = await startHttpTarget();
     room.bot = await startBot({ env: { RUNBOOK_HTTP_ALLOW: room.target.origin } });
-    const { database } = room.bot.app;
-    // A connection of its own, as a connection takes each model once.
-    notes = createChatNotes({ ...database, connection: database.connection.useDb(database.connection.name) });
+
     for (const role of ['editor', 'worker', 'viewer'] as const) await room.bot.member(role);
   });
   afterAll(async () => {

@@ -6,7 +6,7 @@ import { card, start } from './harness.ts';
 const hello = card('Hello');
 const naming = (...spans: Span[]) => ({ ...hello, blocks: [{ type: 'text' as const, spans }] });
 
-test('it joins a public channel, posts, replies, updates and links', async () => {
+test('it joins a public channel, posts, replies, updates, links and takes back', async () => {
   const { slack, transport } = await start();
   const web = slack.addChannel('web', { botIsMember: false });
   const root = await transport.post({ channel: '#Web' }, hello, 'a');
@@ -21,6 +21,8 @@ test('it joins a public channel, posts, replies, updates and links', async () =>
   expect(transport.linkTo!(reply)).toBe(
     `${slack.url}/archives/${web.id}/p${reply.id.replace('.', '')}?thread_ts=${root.id}&cid=${web.id}`,
   );
+  await transport.remove!(reply);
+  expect(slack.thread(slack.messages(web)[0]!)).toHaveLength(1);
 });
 
 test('an id without a digit is an id, and a name in capitals is a name', async () => {

@@ -4,13 +4,11 @@ import { visibleText } from '../../fakes/slack/index.ts';
 import { card, seenBy, soon, start, WAYS } from './harness.ts';
 
 describe.each(WAYS)('over %s', (way) => {
-  test('a command is acknowledged before Chat answers, and answered where the bot is not', async () => {
+  test('a command is answered where the bot is not', async () => {
     const { slack, chat, alice } = await start(way);
     const secret = slack.addChannel('secret', { private: true, botIsMember: false });
-    let answer: any;
-    chat.say.mockReturnValue(new Promise((resolve) => (answer = resolve)));
+    chat.say.mockResolvedValue({ kind: 'card', card: card('Started') });
     expect((await alice.command('/runbook run a url=https://x.test/?a&b <b>', secret)).status).toBe(200);
-    answer({ kind: 'card', card: card('Started') });
     await seenBy(alice).toEqual(['Started']);
     expect(chat.say).toHaveBeenCalledWith('run a url=https://x.test/?a&b <b>', {
       id: alice.id,

@@ -59,6 +59,27 @@ describe('the endpoint', () => {
     );
   });
 
+  test('words are acknowledged only once Chat has stored what they do', async () => {
+    let store: any;
+    const { teams, alice, heard } = await startWorld(new Promise((resolve) => (store = resolve)));
+    const typing = alice.dm('run a --live');
+    await expect.poll(() => heard, { timeout: 20_000 }).toHaveLength(1);
+    await alice.dm('help');
+    expect(teams.acks.map(({ activity }) => activity.text)).toEqual(['help']);
+    store({ kind: 'none' });
+    expect((await typing)!.status).toBe(200);
+  });
+
+  test('a new channel that could not be stored is not acknowledged, and is taken when it comes again', async () => {
+    const { teams, alice, options } = await startWorld();
+    options.chat.noteChannel.mockRejectedValueOnce(new Error('The database is away.'));
+    await alice.createChannel('inc-1');
+    await teams.redeliver(teams.acks[0]);
+    expect(teams.acks.map(({ status }) => status)).toEqual([500, 200]);
+    expect(teams.violations.splice(0)).toHaveLength(1);
+    expect(options.chat.noteChannel).toHaveBeenCalledTimes(2);
+  });
+
   test('a message that is delivered again is heard and answered once', async () => {
     const { teams, alice, heard, settled } = await startWorld({ kind: 'card', card: card('Hi') });
     await settled(teams.redeliver(await alice.dm('help'), 3));

@@ -23,6 +23,8 @@ test('a run is a new thread that updates in place, also after a restart', async 
   expect(transport.linkTo!(reply)).toContain(
     `/${reply.id}?tenantId=${teams.tenantId}&parentMessageId=${root.id}`,
   );
+  await transport.remove!(reply);
+  expect(teams.thread(first!).map(visibleText)).toEqual(['Failed']);
 });
 
 test('a chat is flat', async () => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import express from 'express';
 import { pino } from 'pino';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import type { Reply, Speaker } from '../../../src/chat/contract.ts';
 import { createTeams } from '../../../src/chat/teams/index.ts';
 import { createTeamsDirectory } from '../../../src/store/teams-directory.ts';
@@ -25,7 +25,9 @@ export async function startWorld(...script: (Reply | Promise<Reply>)[]) {
   const database = await openTestDatabase(mongodbUri);
   onTestFinished(database.close);
   const directory = createTeamsDirectory(database);
-  await Promise.all(Object.values(database.connection.models).map((model) => model.deleteMany({})));
+  await Promise.all(
+    ['teams_people', 'teams_places'].map((name) => database.db.collection(name).deleteMany()),
+  );
   const time = { now: 1e12 };
   const clock = () => time.now;
   const teams = await startFakeTeams({ clock });
@@ -35,10 +37,15 @@ export async function startWorld(...script: (Reply | Promise<Reply>)[]) {
     heard.push({ text, values, ...speaker });
     return script.shift() ?? { kind: 'none' };
   };
+  const noteChannel = vi.fn(async () => undefined);
   const { appId, appPassword, tenantId, authentication } = teams;
   const options = {
     settings: { appId, appPassword, tenantId },
-    chat: { say: answer, press: (press, values, speaker) => answer(press, speaker, values) } as any,
+    chat: {
+      noteChannel,
+      say: answer,
+      press: (press, values, speaker) => answer(press, speaker, values),
+    } as any,
     directory,
     locale: 'en' as const,
     log: pino({}, { write: (line) => logged.push(line) }),

@@ -28,6 +28,7 @@ export async function consoleDriver(bot: Bot): Promise<Driver> {
     (await onlooker.messages()).filter((each) => !each.private && each.thread === id).map(read);
 
   return {
+    address: { service: 'console', id: 'default' },
     channel: () => under(undefined),
     thread: (card) => under(card.id),
     violations: () => violations.splice(0),

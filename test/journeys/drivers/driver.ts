@@ -1,3 +1,4 @@
+import type { Channel } from '../../../src/core/address.ts';
 import { cardButtons, cardText } from '../../fakes/adaptive-card-rules.ts';
 import { objectsIn } from '../../fakes/slack/service.ts';
 
@@ -35,6 +36,7 @@ export interface Hands {
 
 /** A surface with one channel. */
 export interface Driver {
+  address: Channel;
   person(name: string, traits?: Traits): Promise<Hands>;
   /** The bot's messages that begin a thread. */
   channel(): Promise<Seen[]>;

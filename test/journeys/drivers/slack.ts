@@ -20,6 +20,7 @@ export function slackDriver(slack: FakeSlack, channel = slack.addChannel('ops'))
     messages.filter(({ user }) => user === slack.botUserId).map(read);
 
   return {
+    address: { service: 'slack', id: channel.id },
     channel: async () => fromBot(slack.messages(channel)),
     thread: async (card) => fromBot(slack.thread(card.source)),
     violations: () => slack.violations.splice(0),

@@ -18,6 +18,7 @@ export function teamsDriver(teams: FakeTeams, channel = teams.addChannel('ops'))
       .map(read);
 
   return {
+    address: { service: 'teams', id: channel.id },
     channel: async () => under(undefined),
     thread: async (card) => under(card.id),
     violations: () => teams.violations.splice(0),

@@ -1,6 +1,7 @@
 import type { ContextBlock, RichTextBlock, RichTextElement } from '@slack/types';
 import { shorten } from '../../../text/shorten.ts';
 import type { Span } from '../../../views/card.ts';
+import { spanText } from '../../../views/mail/plain.ts';
 import { escapeText, plain } from './text.ts';
 
 export interface Member {
@@ -28,7 +29,7 @@ function element(span: Span, members: Members): RichTextElement {
   if ('style' in span) return { type: 'text', text: span.text, style: { [span.style]: true } };
   if ('url' in span) return { type: 'link', url: span.url, text: span.text || span.url };
   if ('time' in span) {
-    const fallback = `${new Date(span.time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+    const fallback = spanText(span);
     return { type: 'date', timestamp: Math.floor(span.time / 1000), format: TIME_FORMAT, fallback };
   }
   const member = members.get(span.person);

@@ -1,4 +1,4 @@
-/** What the console needs of a store. */
+/** The messages of the chat that the bot serves by itself. */
 export interface Messages {
   /** Saving a `key` again changes the content of its message, which keeps its id and place. */
   save(message: Omit<Row, 'revision'> & { key: string; file?: string; expiresAt: Date }): Promise<Row>;
@@ -16,13 +16,14 @@ export interface Messages {
 }
 
 export interface Row {
+  /** Ids sort by time. */
   id: string;
   revision: number;
   at: number;
-  /** Who may see it; see `audience.ts`. */
+  /** Who may see it; see `chat/console/audience.ts`. */
   audience: string;
   thread?: string;
   inChannel: boolean;
-  /** A `Content`, as JSON text. */
+  /** What it shows, as JSON text. */
   content: string;
 }
