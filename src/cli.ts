@@ -1,35 +1,21 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
-import { EXIT, Failure } from './commands/exit.ts';
-import { printAside, printJson, say } from './commands/output.ts';
-import { createProgram } from './commands/program.ts';
-import { Refusal } from './core/refusal.ts';
-import { readEnvironment } from './settings.ts';
+import { EXIT } from './commands/exit.ts';
+import { main } from './commands/main.ts';
+import { printAside, say } from './commands/output.ts';
 import { msg } from './text/message.ts';
 
-// A reader such as `head` may leave early. That must not stop an `apply` halfway.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+// Neither a reader that leaves early, such as `head`, nor a full disk may stop an `apply` halfway.
+let outputFault: string | undefined;
+process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
+  if (code !== 'EPIPE') outputFault = code;
+});
+process.stderr.on('error', () => {
+  // There is nowhere left to say so.
+});
+process.on('exit', () => {
+  if (!outputFault) return;
+  printAside(say(msg('cli.cannotPrint', { code: outputFault })));
+  process.exitCode ||= EXIT.failed;
 });
 
-try {
-  readEnvironment(process.cwd());
-  await createProgram().parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-  else report(failureOf(error));
-}
-
-function failureOf(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  if (error instanceof Refusal) return new Failure(EXIT.failed, error.reason);
-  const { code, path } = error as NodeJS.ErrnoException;
-  if (code && path) return new Failure(EXIT.failed, msg('cli.cannotUse', { path, code }));
-  throw error;
-}
-
-function report({ exitCode, reason, details }: Failure): void {
-  printAside([say(reason), ...details].join('\n  '));
-  if (process.argv.includes('--json')) printJson({ ok: false, error: say(reason), details });
-  process.exitCode = exitCode;
-}
+await main(process.argv.slice(2), process.cwd());

@@ -2,9 +2,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse } from 'dotenv';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Refusal } from '../src/core/refusal.ts';
-import { readEnvironment, readSettings, SETTING_NAMES } from '../src/settings.ts';
+import { loadEnvFile } from '../src/settings/env-file.ts';
+import { SETTING_NAMES } from '../src/settings/schema.ts';
+import { readSettings } from '../src/settings.ts';
 import { translate } from '../src/text/translate.ts';
 
 function refusalOf(env): Refusal {
@@ -95,6 +97,14 @@ describe('settings', () => {
     ['RUNBOOK_PUBLIC_URL', 'bot.example.com'],
     ['RUNBOOK_PUBLIC_URL', 'https://me:hunter2@example.com'],
     ['RUNBOOK_ADMINS', 'a@example.com, hunter2'],
+    ['RUNBOOK_ADMINS', 'a@example.com.'],
+    ['RUNBOOK_ADMINS', '“a@example.com”'],
+    ['RUNBOOK_DATA_DIR', '$HOME/data'],
+    ['MONGODB_URI', 'mongodb://hunter2:${PASSWORD}@db'],
+    ['RUNBOOK_PROXIES', 'true'],
+    ['RUNBOOK_SECRET_KEY', '$(cat /run/secrets/the-key-of-hunter2)'],
+    ['RUNBOOK_OLD_SECRET_KEY', `"${'hunter2'.repeat(5)}"`],
+    ['SLACK_API_URL', 'slack.example.com'],
     ['RUNBOOK_SECRET_KEY', 'hunter2'],
     ['RUNBOOK_HTTP_ALLOW', 'http://me:hunter2@intranet'],
     ['RUNBOOK_HTTP_ALLOW', 'http://intranet/only/this'],
@@ -144,6 +154,7 @@ describe('settings', () => {
     [{ TEAMS_APP_PASSWORD: 'p' }, 'Set TEAMS_APP_ID and TEAMS_TENANT_ID too'],
     [{ RUNBOOK_ADMIN: 'a@example.com' }, 'Did you mean "RUNBOOK_ADMINS"?'],
     [{ RUNBOOK_DATADIR: 'data' }, 'Did you mean "RUNBOOK_DATA_DIR"?'],
+    [{ MONGO_URL: 'mongodb://db' }, 'Did you mean "MONGODB_URI"?'],
     [{ RUNBOOK_MONGODB_URI: 'mongodb://db' }, 'Did you mean "MONGODB_URI"?'],
   ])('%o is told what is missing or meant', (env, mend) => {
     expect(refusalOf(env).message).toContain(mend);
@@ -171,20 +182,49 @@ describe('settings', () => {
 });
 
 describe('.env', () => {
-  test('as Windows saves it, it reaches process.env, and the real environment wins', () => {
+  /** The environment after such a file is read. */
+  function environmentWith(content: string | Buffer, real = {}) {
     const folder = mkdtempSync(join(tmpdir(), 'runbook-env-'));
-    onTestFinished(() => {
-      vi.unstubAllEnvs();
+    const before = process.env;
+    process.env = real;
+    try {
+      writeFileSync(join(folder, '.env'), content);
+      loadEnvFile(folder);
+      return process.env;
+    } finally {
+      process.env = before;
       rmSync(folder, { recursive: true });
-    });
-    vi.stubEnv('AWS_REGION', undefined);
-    vi.stubEnv('TEAMS_APP_PASSWORD', undefined);
-    vi.stubEnv('PORT', '1');
-    expect(readEnvironment(folder)).not.toHaveProperty('AWS_REGION');
+    }
+  }
 
-    const lines = ['\uFEFFAWS_REGION=eu-west-1 # Ireland', "export TEAMS_APP_PASSWORD = 'a #b' ", 'PORT=2'];
-    writeFileSync(join(folder, '.env'), lines.join('\r\n'));
-    expect(readEnvironment(folder)).toMatchObject({ TEAMS_APP_PASSWORD: 'a #b', PORT: '1' });
-    expect(process.env.AWS_REGION).toBe('eu-west-1');
+  test('as Windows saves it, it reaches process.env, and the real environment wins', () => {
+    const lines = [
+      '\uFEFFAWS_REGION=eu-west-1 # Ireland',
+      "export TEAMS_APP_PASSWORD = 'a#b' ",
+      'PORT=2 # a#b',
+    ];
+    expect(environmentWith(lines.join('\r\n'), { PORT: '1' })).toEqual({
+      AWS_REGION: 'eu-west-1',
+      TEAMS_APP_PASSWORD: 'a#b',
+      PORT: '1',
+    });
+  });
+
+  test("the example, comments in any encoding and other programs' lines pass", () => {
+    const others = Buffer.from('# \x90\xdd\x92\xe8\n# PORT is below\nport 80\nCOLOR=#fff\n', 'latin1');
+    expect(environmentWith(Buffer.concat([others, readFileSync('.env.example')])).PORT).toBe('3000');
+  });
+
+  test.each([
+    [Buffer.from('\uFEFFMONGODB_URI=mongodb://hunter2\r\n', 'utf16le'), /Save it as UTF-8/],
+    [Buffer.from('RUNBOOK_DATA_DIR=/srv/caf\xe9', 'latin1'), /Save it as UTF-8/],
+    ['\nPORT＝1', /^Line 2 .* PORT=value/],
+    ['set MONGODB_URI=mongodb://hunter2', /^Line 1 .* MONGODB_URI=value/],
+    ['runbook_admins=a@example.com', /RUNBOOK_ADMINS=value/],
+    ['TEAMS_APP_PASSWORD=hunter2#more', /cut TEAMS_APP_PASSWORD short/],
+    ['TEAMS_APP_PASSWORD=#hunter2', /cut TEAMS_APP_PASSWORD short/],
+  ])('a setting is never lost in silence: %#', (content, words) => {
+    expect(() => environmentWith(content)).toThrow(words);
+    expect(() => environmentWith(content)).not.toThrow(/hunter2/);
   });
 });

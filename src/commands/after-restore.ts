@@ -3,14 +3,13 @@ import type { Change } from '../engine/changes.ts';
 import { isFinal, type RunState } from '../engine/run-state.ts';
 import { hasEnded } from '../engine/step-state.ts';
 import { tickAfter } from '../services/triggers/cron.ts';
-import { readSettings } from '../settings.ts';
 import { readOrigin } from '../store/origin.ts';
 import type { Records } from '../store/records.ts';
 import { dropErrands, openRunIds } from '../store/restored.ts';
 import { createRunStore, type RunStore } from '../store/run-store.ts';
 import { msg } from '../text/message.ts';
 import { EXIT, Failure } from './exit.ts';
-import { withInstallation } from './installation.ts';
+import { withUsedInstallation } from './installation.ts';
 import { print, say } from './output.ts';
 
 interface RestoreOptions {
@@ -27,12 +26,15 @@ const BATCH = 200;
  * given up and shown to a person. The database is adopted last, so this may be interrupted and run again.
  */
 export function afterRestore({ moved, force }: RestoreOptions): Promise<void> {
-  return withInstallation(readSettings(process.env), async ({ settings, database, records, log }) => {
+  return withUsedInstallation(async ({ settings, database, records, log, stopIfAsked }) => {
     const origin = await readOrigin(database, settings);
     if (!origin.isCopy && !force) throw new Failure(EXIT.failed, msg('cli.notRestored'));
     if (!moved) {
       const store = createRunStore(database, records.versions.definitionsOf, log);
-      for (const id of await openRunIds(database)) await setAside(store, id);
+      for (const id of await openRunIds(database)) {
+        stopIfAsked();
+        await setAside(store, id);
+      }
       await Promise.all([dropErrands(database), dropFirings(records), skipPastTicks(records)]);
     }
     await origin.adopt();

@@ -118,11 +118,12 @@ async function request(
     });
 
   if (response.status >= 500 || response.status === 429) throw noAnswer(`HTTP ${response.status}`);
-  const json =
-    /^application\/(problem\+)?json/.test(response.headers.get('content-type') ?? '') && JSON.parse(text);
+  const json = jsonIn(text);
   if (json && response.ok) return json;
   const refused = refusal.safeParse(json).data;
-  if (!refused) throw new Failure(EXIT.failed, msg('cli.notOurServer', { url }));
+  // Every Runbook server has `me`, so an address with a path too many is what leads nowhere.
+  if (!refused || (response.status === 404 && path[0] === 'me'))
+    throw new Failure(EXIT.failed, msg('cli.notOurServer', { url }));
   const { detail, errors } = refused;
   const details = errors.map(({ message }) => message).filter((message) => !detail.includes(message));
   throw new Failure(
@@ -130,4 +131,12 @@ async function request(
     msg(response.status === 401 ? 'cli.badToken' : 'cli.refused', { detail }),
     details,
   );
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

@@ -7,7 +7,14 @@ import { EXIT, type ExitCode } from './exit.ts';
 import { isReadInFolders } from './files/find.ts';
 import { type Library, readLibrary, type Written } from './files/read.ts';
 import { narrator, printJson, say } from './output.ts';
-import { exportedSource, isJson, type StoredRunbook, saysTheSame, storedRunbooks } from './stored.ts';
+import {
+  exportedSource,
+  isJson,
+  type StoredRunbook,
+  saysTheSame,
+  storedRunbooks,
+  storedSlugs,
+} from './stored.ts';
 import { type StoredTrigger, triggerSource, withSwitch } from './stored-trigger.ts';
 
 interface Export {
@@ -25,7 +32,7 @@ const LONGEST_STEM = 56;
 export async function exportTo(folder: string, options: ServerOptions): Promise<ExitCode> {
   const client = await connect(options);
   const [runbooks, triggers] = await Promise.all([
-    storedRunbooks(client),
+    storedSlugs(client).then((slugs) => storedRunbooks(client, slugs)),
     client.list<StoredTrigger>('triggers'),
   ]);
   mkdirSync(folder, { recursive: true });

@@ -1,14 +1,16 @@
-import { Command, Option } from 'commander';
-import { quoted, withHint } from '../definition/listed.ts';
+import { Command } from 'commander';
+import about from '../../package.json' with { type: 'json' };
 import { type MessageKey, msg } from '../text/message.ts';
-import { EXIT, type ExitCode, Failure } from './exit.ts';
+import type { ExitCode } from './exit.ts';
 import { print, say } from './output.ts';
 
 const text = (key: MessageKey): string => say(msg(key));
 
 /** Each command loads what it needs, so that none pays for the server's modules. */
 export function createProgram(): Command {
-  const program = group(new Command('runbook').exitOverride(), 'cli.program');
+  const program = new Command('runbook')
+    .description(text('cli.program'))
+    .version(about.version, '--version', text('cli.version'));
   command(program, 'serve', 'cli.serve').action(async () => (await import('./serve.ts')).serve());
   addFileCommands(program);
   addServerCommands(program);
@@ -32,7 +34,7 @@ function addServerCommands(program: Command): void {
   remote('apply', 'cli.apply')
     .argument('<dir...>', text('cli.paths'))
     .option('--dry-run', text('cli.dryRun'))
-    .addOption(new Option('--draft', text('cli.draft')).conflicts('activate'))
+    .option('--draft', text('cli.draft'))
     .option('--activate', text('cli.activate'))
     .action(async (paths, options) => exitWith((await import('./apply/index.ts')).apply(paths, options)));
   remote('export', 'cli.export')
@@ -73,21 +75,13 @@ function addOperatorCommands(program: Command): void {
   reporting(program, 'doctor', 'cli.doctor').action(async (options) =>
     exitWith((await import('./doctor/index.ts')).doctor(options)),
   );
-  const manifest = group(program.command('manifest'), 'cli.manifest');
+  const manifest = command(program, 'manifest', 'cli.manifest');
   command(manifest, 'slack', 'cli.slackManifest')
     .option('--http', text('cli.http'))
     .action(async (options) => (await import('./manifest.ts')).printSlackManifest(options));
   command(manifest, 'teams', 'cli.teamsManifest')
     .option('--out <file>', text('cli.out'), 'runbook-teams.zip')
     .action(async (options) => (await import('./manifest.ts')).writeTeamsPackage(options));
-}
-
-function group(parent: Command, description: MessageKey): Command {
-  return parent.description(text(description)).on('command:*', ([typed = '']: string[]) => {
-    const names = parent.commands.map((each) => each.name());
-    const problem = msg('cli.unknownCommand', { name: quoted(typed) });
-    throw new Failure(EXIT.usage, withHint(problem, typed, names, msg('cli.knownCommands', { names })));
-  });
 }
 
 function command(parent: Command, name: string, description: MessageKey): Command {

@@ -1,25 +1,35 @@
-import { readSettings } from '../settings.ts';
 import type { SealedSecret } from '../store/sealed.ts';
 import { type Message, msg } from '../text/message.ts';
 import { EXIT, Failure } from './exit.ts';
-import { type Installation, withInstallation } from './installation.ts';
+import { withUsedInstallation } from './installation.ts';
 import { print, say } from './output.ts';
 
-export async function rotateKey(): Promise<void> {
-  print(say(await withInstallation(readSettings(process.env), resealAll)));
-}
-
 /** Each secret is whole under one key or the other at every moment, so this may be interrupted and run again. */
-async function resealAll({ records }: Pick<Installation, 'records'>): Promise<Message> {
-  const secrets = await records.sealedSecrets();
-  const old = secrets.filter(({ key }) => key === 'old');
-  for (const secret of old) await secret.reseal();
-  const lost = secrets.filter(({ key }) => key === 'neither');
-  const counts = { resealed: old.length, total: secrets.length };
-  if (lost.length === 0) return msg('cli.keyRotated', counts);
-  throw new Failure(EXIT.failed, msg('cli.keyNotRotated', counts), lost.map(unreadable).map(say));
+export function rotateKey(): Promise<void> {
+  return withUsedInstallation(async ({ records, stopIfAsked }) => {
+    const resealed = new Set<string>();
+    let secrets = await records.sealedSecrets();
+    // What is said at the end is read back: a process with the old key may have saved a secret meanwhile.
+    for (; secrets.some(isOld); secrets = await records.sealedSecrets()) {
+      for (const secret of secrets.filter(isOld)) {
+        stopIfAsked();
+        await secret.reseal();
+        resealed.add(`${secret.kind} ${secret.id}`);
+      }
+    }
+    const counts = { resealed: resealed.size, total: secrets.length };
+    const lost = unreadableAmong(secrets);
+    if (lost.length > 0) throw new Failure(EXIT.failed, msg('cli.keyNotRotated', counts), lost.map(say));
+    print(say(msg('cli.keyRotated', counts)));
+  });
 }
 
-export function unreadable({ kind, id }: SealedSecret): Message {
-  return msg('cli.secretUnreadable', { kind: msg(`cli.kind_${kind}`), name: id });
+function isOld({ key }: SealedSecret): boolean {
+  return key === 'old';
+}
+
+export function unreadableAmong(secrets: readonly SealedSecret[]): Message[] {
+  return secrets
+    .filter(({ key }) => key === 'neither')
+    .map(({ kind, id }) => msg('cli.secretUnreadable', { kind: msg(`cli.kind_${kind}`), name: id }));
 }

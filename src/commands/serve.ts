@@ -1,14 +1,14 @@
 import { LINK_SECONDS } from '../services/sign-ins.ts';
 import { readSettings } from '../settings.ts';
 import { msg } from '../text/message.ts';
+import { interruptible, onInterrupt } from './interruption.ts';
 import { print, say } from './output.ts';
 
 export async function serve(): Promise<void> {
   const settings = readSettings(process.env);
-  // The listeners stay: npm passes on the Ctrl-C that the terminal has sent too, and that must not cut the stop short.
-  const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  const { startApp } = await import('../app.ts');
-  const app = await startApp(settings);
+  // It listens to the end, so that a second signal doesn't cut the stop short.
+  const signalled = new Promise<void>((resolve) => onInterrupt(resolve));
+  const app = await interruptible(async () => (await import('../app.ts')).startApp(settings));
   try {
     const link = settings.admins.length === 0 && (await app.services.operator.localSignInLink());
     print(say(msg('cli.listening', { url: app.url })));

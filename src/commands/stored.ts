@@ -15,16 +15,20 @@ export interface StoredRunbook {
   protected: boolean;
   source: string;
   definition: Json;
+  called_by: string[];
 }
 
 const AT_ONCE = 8;
 
-export async function storedRunbooks(client: Client): Promise<StoredRunbook[]> {
-  const listed = await client.list<{ slug: string }>('runbooks');
+export async function storedSlugs(client: Client): Promise<string[]> {
+  return (await client.list<{ slug: string }>('runbooks')).map(({ slug }) => slug);
+}
+
+export async function storedRunbooks(client: Client, slugs: readonly string[]): Promise<StoredRunbook[]> {
   const found: StoredRunbook[] = [];
-  while (listed.length > 0) {
-    const reads = listed.splice(0, AT_ONCE).map(({ slug }) => client.call<StoredRunbook>(['runbooks', slug]));
-    found.push(...(await Promise.all(reads)));
+  while (found.length < slugs.length) {
+    const batch = slugs.slice(found.length, found.length + AT_ONCE);
+    found.push(...(await Promise.all(batch.map((slug) => client.call<StoredRunbook>(['runbooks', slug])))));
   }
   return found;
 }

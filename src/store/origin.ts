@@ -25,11 +25,7 @@ export async function assertOriginal(database: Database, whereabouts: Whereabout
 }
 
 /** The database holds a note of something that a copy does not keep. The first call writes it. */
-export async function readOrigin(
-  { connection }: Database,
-  { mongodbUri, dataDir }: Whereabouts,
-): Promise<Origin> {
-  const db = connection.getClient().db(connection.name);
+export async function readOrigin({ db }: Database, { mongodbUri, dataDir }: Whereabouts): Promise<Origin> {
   const notes = db.collection<{ _id: string; mark: string }>(COLLECTION);
   const mark = `${await collectionId(db)}/${mongodbUri ? '' : await birthOfFiles(dataDir)}`;
   const noted = await notes.findOneAndUpdate(

@@ -8,6 +8,6 @@ export async function openRunIds(database: Database): Promise<string[]> {
 }
 
 /** Forgets the channel events and hand-overs to agents that were waiting to be dealt with. */
-export async function dropErrands({ connection }: Database): Promise<void> {
-  await connection.collection('errands').deleteMany({});
+export async function dropErrands({ db }: Database): Promise<void> {
+  await db.collection('errands').deleteMany({});
 }

@@ -15,20 +15,21 @@ export interface SealedSecret {
 /** Everything that is stored encrypted, in every project. */
 export type SealedSecrets = () => Promise<SealedSecret[]>;
 
-const PLACES: Record<SecretKind, { collection: string; field: string }> = {
-  connection: { collection: 'connections', field: 'sealed' },
-  trigger: { collection: 'triggers', field: 'sealedSecret' },
-  agent: { collection: 'agents', field: 'sealedSecret' },
-};
+interface Place {
+  kind: SecretKind;
+  collection: string;
+  field: string;
+}
 
-export function createSealedSecrets(
-  { connection }: Database,
-  cipher: Cipher,
-  editLock: EditLock,
-): SealedSecrets {
-  async function secretsOf(kind: SecretKind): Promise<SealedSecret[]> {
-    const { collection, field } = PLACES[kind];
-    const documents = connection.collection(collection);
+const PLACES: Place[] = [
+  { kind: 'connection', collection: 'connections', field: 'sealed' },
+  { kind: 'trigger', collection: 'triggers', field: 'sealedSecret' },
+  { kind: 'agent', collection: 'agents', field: 'sealedSecret' },
+];
+
+export function createSealedSecrets({ db }: Database, cipher: Cipher, editLock: EditLock): SealedSecrets {
+  async function secretsIn({ kind, collection, field }: Place): Promise<SealedSecret[]> {
+    const documents = db.collection(collection);
     const found = await documents.find({ [field]: { $type: 'string' } }).toArray();
     return found.map(({ _id, project, name, [field]: sealed }) => {
       const id = `${project}/${name}`;
@@ -48,5 +49,5 @@ export function createSealedSecrets(
       };
     });
   }
-  return async () => (await Promise.all((Object.keys(PLACES) as SecretKind[]).map(secretsOf))).flat();
+  return async () => (await Promise.all(PLACES.map(secretsIn))).flat();
 }

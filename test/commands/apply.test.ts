@@ -1,9 +1,10 @@
 import { readdir, readFile, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { ok } from '../support/api-client.ts';
 import { ADMIN, type Bot, startBot } from '../support/bot.ts';
 import { type Cli, openCli } from '../support/cli.ts';
+import { startHoldingProxy } from './servers.ts';
 
 let cli: Cli;
 let bot: Bot;
@@ -44,7 +45,7 @@ test('saves callees first, activates what is new, revives nothing, and changes n
     'sketch.json': { name: 'Sketch', steps },
   });
   const before = await edits();
-  const dry = await cli.run(['apply', folder, '--dry-run'], env);
+  const dry = await cli.call(['apply', folder, '--dry-run'], env);
   expect(dry.stdout).toMatch(
     /Create the runbook z[\s\S]*Create the runbook a[\s\S]*\n\+description: Mended\n/,
   );
@@ -61,7 +62,7 @@ test('saves callees first, activates what is new, revives nothing, and changes n
   });
   expect((await ok(bot.admin.get('runbooks/z'))).source).toBe(`---\n# The callee.\nname: Z\n${NOTE}`);
   const after = await edits();
-  expect((await cli.run(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 5.');
+  expect((await cli.call(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 5.');
   expect(await edits()).toEqual(after);
 });
 
@@ -146,6 +147,31 @@ test('a callee drops an input after its caller has', async () => {
   });
 });
 
+test('reads only the runbooks that calls join to the files, and still suggests the others', async () => {
+  await bot.addRunbook({ name: 'Inner', steps });
+  await bot.addRunbook({ name: 'Outer', steps: calling('inner') });
+  await bot.addRunbook({ name: 'Unrelated', steps });
+  const sent = vi.spyOn(globalThis, 'fetch');
+  onTestFinished(() => sent.mockRestore());
+  const folder = await cli.folder({ 'a.json': { name: 'Inner', steps: calling('unrelatd') } });
+  const { problems } = await cli.json(['apply', folder], env);
+  expect(problems[0].message).toContain('Did you mean "unrelated"?');
+  const read = sent.mock.calls.flatMap(([url]) => /runbooks\/(.+)/.exec(String(url))?.[1] ?? []);
+  expect(read).toEqual(['inner', 'outer']);
+});
+
+test('Ctrl-C lets the runbook under way become active, and says how far it came', async () => {
+  const folder = await cli.folder({ 'a.json': { name: 'A', steps }, 'b.json': { name: 'B', steps } });
+  const proxy = await startHoldingProxy(bot.url, 'PUT');
+  const { output, stop } = cli.start(['apply', folder], { ...env, RUNBOOK_URL: proxy.url });
+  await proxy.arrived;
+  const ended = stop('SIGINT');
+  await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain('Stopping');
+  proxy.release();
+  expect(await ended).toMatchObject({ code: 130, stderr: expect.stringContaining('after 1 of 2') });
+  expect(await statuses()).toEqual({ a: 'active' });
+});
+
 test('a trigger takes its secret from the environment, keeps it otherwise, and is never switched back on', async () => {
   const folder = await cli.folder({
     'a.yaml': `name: A\n${NOTE}`,
@@ -157,7 +183,7 @@ test('a trigger takes its secret from the environment, keeps it otherwise, and i
   });
   expect(await edits()).toEqual([]);
   const secret = 'a secret of sufficient length';
-  const first = await cli.run(['apply', folder], { ...env, HOOK: secret });
+  const first = await cli.call(['apply', folder], { ...env, HOOK: secret });
   expect([first.code, first.stdout.includes(secret)]).toEqual([0, false]);
   const settings = { type: 'alert', source: 'generic', runbook: 'a', cooldown: 300 };
   await ok(bot.admin.put('triggers/hook', { ...settings, secret, enabled: false }));
@@ -186,7 +212,7 @@ test('an export keeps what was written and what was there, stays in its folder, 
     bot.admin.put('triggers/hook', { type: 'alert', source: 'generic', runbook: '007', secret: 'hush' }),
   );
 
-  expect(await cli.run(['export', folder], env)).toMatchObject({ code: 0, stderr: '' });
+  expect(await cli.call(['export', folder], env)).toMatchObject({ code: 0, stderr: '' });
   const read = (name: string) => readFile(join(folder, name), 'utf8');
   expect(await readdir(folder)).toHaveLength(7);
   expect(await read('hook.trigger.yaml')).toBe(
@@ -198,6 +224,6 @@ test('an export keeps what was written and what was there, stays in its folder, 
   expect(await read('007.yaml')).toBe('kind: Pod\n');
 
   const before = await edits();
-  expect((await cli.run(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 7.');
+  expect((await cli.call(['apply', folder], env)).stdout).toContain('Changed: 0. Unchanged: 7.');
   expect(await edits()).toEqual(before);
 });

@@ -41,7 +41,8 @@ test('a token made before the first start works, and SIGTERM waits for a request
   const target = await startHttpTarget();
   onTestFinished(target.close);
   const env = { ...outside(), RUNBOOK_HTTP_ALLOW: target.origin };
-  const { stdout } = await cli.run(['token', 'Ops@example.com'], env);
+  const { stdout, stderr } = await cli.run(['token', 'Ops@example.com'], env);
+  expect(stderr).toContain('which no server has used');
   expect(stdout).toMatch(/^\w+\n$/);
   let server = await serve(env, /ready at \S+\n/);
   const api = apiClient(() => server.url, { authorization: `Bearer ${stdout.trim()}` });
@@ -71,6 +72,7 @@ test('a token made before the first start works, and SIGTERM waits for a request
   server = await serve(env, /ready at \S+\n/);
   await api.until(run, 'completed');
   expect(target.requests).toHaveLength(1);
+  expect(await server.stop('SIGHUP')).toMatchObject({ code: 0 });
 });
 
 test.each([
@@ -82,7 +84,9 @@ test.each([
     'プロジェクト「nowhere」はありません。',
   ],
 ])('%j with %j ends with one clear line', async (args, env, words) => {
-  const { code, stdout, stderr } = await cli.run(args, { ...outside(), ...env });
+  const used = outside();
+  await cli.call(['token', 'ops@example.com'], used);
+  const { code, stdout, stderr } = await cli.call(args, { ...used, ...env });
   expect([code, stdout, stderr.split('\n')]).toEqual([1, '', [expect.stringContaining(words), '']]);
 });
 

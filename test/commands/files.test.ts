@@ -1,4 +1,6 @@
-import { resolve } from 'node:path';
+import { execFile } from 'node:child_process';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Cli, openCli } from '../support/cli.ts';
 
@@ -61,9 +63,9 @@ test('every problem is told at its place with its mend, across files, and moves 
 test('a failing test is told at its line, and fails the command', async () => {
   const tests = 'tests:\n  - name: ends\n  - name: pauses\n    expect: { status: paused }\n';
   const folder = await cli.folder({ 'a.yaml': `name: A\n${NOTE}${tests}` });
-  const { code, stdout } = await cli.run(['test', 'a.yaml'], {}, folder);
+  const { code, stdout } = await cli.call(['test', join(folder, 'a.yaml')]);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^✓ a: ends\n✗ a: pauses\na.yaml:7:15: error: .*\nTests passed: 1. Failed: 1.\n$/);
+  expect(stdout).toMatch(/^✓ a: ends\n✗ a: pauses\n.*a.yaml:7:15: error: .*\nTests passed: 1. Failed: 1.\n$/);
 });
 
 test('the examples pass their own tests', async () => {
@@ -82,3 +84,20 @@ test('a mistyped command gets the nearest one, in the language that .env sets', 
 test('a folder with nothing to check does not pass', async () => {
   expect(await cli.json(['validate', await cli.folder()])).toMatchObject({ code: 1, ok: false });
 });
+
+test.runIf(process.platform === 'linux')(
+  'a pipe is refused for what it is, and output that is lost fails the command',
+  async () => {
+    const script = `echo 'name: A' | "$0" "$1" validate /dev/stdin; "$0" "$1" --version > /dev/full; echo $?`;
+    const { stdout, stderr } = await promisify(execFile)(
+      'sh',
+      ['-c', script, process.execPath, resolve('dist/cli.js')],
+      {
+        cwd: await cli.folder(),
+        env: {},
+      },
+    );
+    expect(stdout).toMatch(/not an ordinary file.*\n1\n$/s);
+    expect(stderr).toMatch(/^The output can't be written \(ENOSPC\).*\n$/);
+  },
+);

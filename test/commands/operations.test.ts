@@ -1,12 +1,17 @@
-import { cp } from 'node:fs/promises';
+import { cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startApp } from '../../src/app.ts';
+import { createLog } from '../../src/core/log.ts';
 import { readSettings } from '../../src/settings.ts';
+import { createCipher, purposeOf } from '../../src/store/cipher.ts';
+import { openDatabase } from '../../src/store/database.ts';
+import { createRecords } from '../../src/store/records.ts';
 import { startHttpTarget } from '../fakes/http-target.ts';
 import { apiClient, ok } from '../support/api-client.ts';
 import { ADMIN, startBot } from '../support/bot.ts';
 import { type Cli, openCli } from '../support/cli.ts';
+import { testDatabaseUri } from '../support/database.ts';
 import { restoreOlderBackup } from '../support/restore.ts';
 
 let cli: Cli;
@@ -32,7 +37,7 @@ test('the key is changed under a running server, and a wrong key changes nothing
   const runbook = await bot.addRunbook({ name: 'page', steps });
   await ok(bot.admin.put('triggers/alert', { type: 'alert', source: 'generic', runbook, secret }));
   await ok(bot.admin.put('agents/helper', { runbooks: [runbook], webhook_url: target.origin, secret }));
-  const rotate = (keys: object) => cli.run(['rotate-key'], { MONGODB_URI: bot.mongodbUri, ...keys });
+  const rotate = (keys: object) => cli.call(['rotate-key'], { MONGODB_URI: bot.mongodbUri, ...keys });
 
   const refused = await rotate({ RUNBOOK_SECRET_KEY: after, RUNBOOK_OLD_SECRET_KEY: wrong });
   expect(refused.code).toBe(1);
@@ -49,6 +54,93 @@ test('the key is changed under a running server, and a wrong key changes nothing
     .poll(() => target.requests.map(({ headers }) => headers.key), { timeout: 20_000 })
     .toEqual([secret, secret]);
   expect((await rotate({ RUNBOOK_SECRET_KEY: after })).stdout).toContain('0 of 3');
+});
+
+describe('a change of key that is cut short', () => {
+  const [before, after] = ['a'.repeat(32), 'b'.repeat(32)];
+  const projects = ['default', 'shop', 'shop', 'bank'];
+
+  /** Four secrets under the old key. An edit in `shop` holds `rotate-key` up at the second. */
+  async function heldHalfway() {
+    const bot = await startBot({ env: { RUNBOOK_SECRET_KEY: before } });
+    for (const name of ['shop', 'bank']) await ok(bot.admin.post('/projects', { name }));
+    const save = async (index: number, secret: string) =>
+      ok(
+        (await bot.as(ADMIN, projects[index])).put(`connections/c${index}`, {
+          type: 'http',
+          base_url: 'https://example.com',
+          headers: { key: secret },
+        }),
+      );
+    for (const index of projects.keys()) await save(index, `secret ${index}`);
+    const database = await openDatabase({ mongodbUri: bot.mongodbUri, dataDir: '' }, createLog('silent'));
+    onTestFinished(async () => void (await Promise.all([bot.stop(), database.close()])));
+    const records = createRecords(database, after, before);
+    const keys = async () => (await records.sealedSecrets()).map(({ key }) => key);
+    const secretsUnder = async (key: string, oldKey?: string) => {
+      const stored = await database.db.collection('connections').find().toArray();
+      return stored.map(({ project, name, sealed }) => {
+        const text = createCipher(key, oldKey).open(sealed, purposeOf('connection', `${project}/${name}`));
+        return /secret \w+/.exec(text ?? '')?.[0];
+      });
+    };
+    const release = await new Promise<() => void>(
+      (held) => void records.editLock('shop', () => new Promise<void>(held)),
+    );
+    onTestFinished(() => release());
+    const env = { MONGODB_URI: bot.mongodbUri, RUNBOOK_SECRET_KEY: after, RUNBOOK_OLD_SECRET_KEY: before };
+    const rotation = cli.start(['rotate-key'], env);
+    await expect.poll(keys, { timeout: 30_000 }).toEqual(['current', 'old', 'old', 'old']);
+    // Once the lock of the first project is free again, the command is at the second.
+    await records.editLock('default', async () => {});
+    return {
+      rotation,
+      release,
+      keys,
+      secretsUnder,
+      save,
+      database,
+      again: () => cli.call(['rotate-key'], env),
+    };
+  }
+  const all = projects.map((_project, index) => `secret ${index}`);
+
+  test('by SIGKILL loses no secret, and the next one finishes it', async () => {
+    const { rotation, release, secretsUnder, again } = await heldHalfway();
+    expect(await rotation.stop('SIGKILL')).toMatchObject({ stdout: '' });
+    release();
+    expect(await secretsUnder(after, before)).toEqual(all);
+    expect(await again()).toMatchObject({ code: 0, stdout: expect.stringContaining('3 of 4') });
+    expect(await secretsUnder(after)).toEqual(all);
+  });
+
+  test('by Ctrl-C says so, and leaves no project locked', async () => {
+    const { rotation, release, keys, database } = await heldHalfway();
+    const ended = rotation.stop('SIGINT');
+    await expect.poll(() => rotation.output.stderr, { timeout: 20_000 }).toContain('Stopping');
+    release();
+    expect(await ended).toMatchObject({ code: 130, stdout: '', stderr: expect.stringContaining('again') });
+    expect((await keys()).slice(2)).toEqual(['old', 'old']);
+    await expect.poll(() => database.db.collection('edit_locks').countDocuments()).toBe(0);
+  });
+
+  test('or overtaken by a server with the old key keeps the newer secret, and moves it too', async () => {
+    const { rotation, release, secretsUnder, save } = await heldHalfway();
+    await save(0, 'secret newer');
+    await save(3, 'secret newest');
+    release();
+    expect(await rotation.ended).toMatchObject({ code: 0 });
+    expect(await secretsUnder(after)).toEqual(['secret newer', 'secret 1', 'secret 2', 'secret newest']);
+  });
+});
+
+test.each(['rotate-key', 'after-restore'])('%s in the wrong place claims no success', async (command) => {
+  const folder = await cli.folder();
+  const refused = { code: 1, stdout: '', stderr: expect.stringContaining('No server has used') };
+  expect(await cli.call([command], { RUNBOOK_DATA_DIR: folder })).toEqual(refused);
+  expect(await readdir(folder)).toEqual([]);
+  const mistyped = { MONGODB_URI: testDatabaseUri(), RUNBOOK_SECRET_KEY: 'k'.repeat(32) };
+  expect(await cli.call([command], mistyped)).toEqual(refused);
 });
 
 test('a restored data folder starts only after its unfinished runs are set aside, and repeats nothing', async () => {
@@ -72,14 +164,14 @@ test('a database in use is not taken for a restored one, and one that was only m
     RUNBOOK_ADMINS: ADMIN,
     PORT: '0',
   };
-  expect(await cli.run(['after-restore'], env)).toMatchObject({
+  expect(await cli.call(['after-restore'], env)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('--force'),
   });
   await bot.app.database.connection.collection('origin').updateOne({}, { $set: { mark: 'elsewhere' } });
   await bot.stop();
 
-  expect(await cli.run(['after-restore', '--moved'], env)).toMatchObject({ code: 0 });
+  expect(await cli.call(['after-restore', '--moved'], env)).toMatchObject({ code: 0 });
   const app = await startApp(readSettings(env));
   onTestFinished(app.stop);
   const authorization = `Bearer ${await app.services.operator.token(ADMIN, 'default')}`;

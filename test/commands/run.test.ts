@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ok } from '../support/api-client.ts';
 import { ADMIN, type Bot, startBot } from '../support/bot.ts';
 import { type Cli, openCli } from '../support/cli.ts';
+import { startServer } from './servers.ts';
 
 let cli: Cli;
 let bot: Bot;
@@ -53,7 +54,7 @@ test('Ctrl-C leaves the run going, and the same key follows it again', async () 
 
 test('a failed step ends the command, unless it is told to wait for a person', async () => {
   const args = ['run', 'faulty', '--live', '--key', 'once'];
-  expect(await cli.run(args, env)).toMatchObject({
+  expect(await cli.call(args, env)).toMatchObject({
     code: 5,
     stdout: expect.stringMatching(/✗ check\n.*No room/),
   });
@@ -65,11 +66,36 @@ test('a failed step ends the command, unless it is told to wait for a person', a
 
 test.each([
   [['gated', 'hosts=a'], {}, 2, '--live'],
+  [['gated', '--live', '--test'], {}, 2, '--live'],
+  [['gated', '--live', '--key', ''], {}, 2, '--key is empty'],
+  [['gated.yaml', '--live'], {}, 2, 'apply it first'],
+  [['..', '--live'], {}, 2, 'is not a runbook'],
+  [['default/gated', '--live', '--project', 'shop'], {}, 2, '--project says'],
+  [['gated', 'hosts', '--live'], {}, 2, 'is not name=value'],
+  [['gated', 'hosts=a', 'hosts=b', '--live'], {}, 2, 'given twice'],
+  [['gated', '--live'], {}, 1, 'hosts'],
   [['gatd', '--live'], {}, 1, 'Did you mean "gated"?'],
   [['gated', '--live'], { RUNBOOK_TOKEN: 'wrong' }, 1, 'RUNBOOK_TOKEN'],
+  [['gated', '--live'], { RUNBOOK_TOKEN: '' }, 1, 'Set RUNBOOK_TOKEN'],
+  [['gated', '--live'], { RUNBOOK_URL: 'localhost:3000' }, 1, 'Set RUNBOOK_URL'],
 ])('%j with %j starts nothing, and says why', async (args, changed, code, words) => {
   const before = await newest();
-  const result = await cli.run(['run', ...args], { ...env, ...changed });
+  const result = await cli.call(['run', ...args], { ...env, ...changed });
   expect(result).toEqual({ code, stdout: '', stderr: expect.stringContaining(words) });
   expect((await newest())?.id).toBe(before?.id);
+});
+
+test('an address that leads elsewhere, or nowhere, is told apart from a refusal', async () => {
+  const stranger = await startServer((request, response) => {
+    if (request.url?.startsWith('/down')) request.socket.destroy();
+    else response.writeHead(200, { 'content-type': 'application/json' }).end('<html>');
+  });
+  const at = (RUNBOOK_URL: string) => cli.call(['run', 'gated', '--test'], { ...env, RUNBOOK_URL });
+  const notOurs = { code: 1, stderr: expect.stringContaining('does not answer as a Runbook server does') };
+  expect(await at(`${bot.url}/api/v1/projects/default`)).toMatchObject(notOurs);
+  expect(await at(stranger)).toMatchObject(notOurs);
+  expect(await at(`${stranger}/down`)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('is running'),
+  });
 });

@@ -17,11 +17,17 @@ afterAll(() => cli.remove());
 test('the manifests need only the address and the app id, as the other settings come later', async () => {
   const env = { RUNBOOK_PUBLIC_URL: 'https://runbook.example.com/', TEAMS_APP_ID: crypto.randomUUID() };
   const folder = await cli.folder();
-  const slack = JSON.parse((await cli.run(['manifest', 'slack', '--http'], env)).stdout);
+  const slack = JSON.parse((await cli.call(['manifest', 'slack', '--http'], env)).stdout);
   expect(slack.settings.interactivity.request_url).toBe('https://runbook.example.com/slack/events');
-  expect(await cli.run(['manifest', 'teams'], env, folder)).toMatchObject({ code: 0 });
+  expect(await cli.run(['manifest', 'teams'], env, folder)).toMatchObject({ code: 0, stderr: '' });
   const zip = unzipSync(await readFile(join(folder, 'runbook-teams.zip')));
   expect(JSON.parse(strFromU8(zip['manifest.json']!)).id).toBe(env.TEAMS_APP_ID);
+});
+
+test('a Teams package that Teams would refuse comes with a warning', async () => {
+  const env = { RUNBOOK_PUBLIC_URL: 'https://runbook.example.com', TEAMS_APP_ID: 'runbook-bot' };
+  const { stderr } = await cli.call(['manifest', 'teams', '--out', join(await cli.folder(), 'a.zip')], env);
+  expect(stderr).toContain('is not a GUID');
 });
 
 test('the doctor checks every part that is set up, and one fault hides no other finding', async () => {

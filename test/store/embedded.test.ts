@@ -1,12 +1,14 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createLog } from '../../src/core/log.ts';
 import { type Database, openDatabase } from '../../src/store/database.ts';
 import { findMongod } from '../../src/store/embedded/binary.ts';
 import { prepareFolders } from '../../src/store/embedded/folders.ts';
+import { startServer } from '../commands/servers.ts';
 import { scratchFolder } from './scratch.ts';
 
 async function open(dataDir: string) {
@@ -41,7 +43,10 @@ describe('the embedded database', () => {
   test('listens only on a socket in a private folder, however long and odd the data path', async () => {
     const dataDir = join(scratchFolder(), 'My Data, 日本語 100%', 'x'.repeat(120));
     const { sockets, data } = await prepareFolders(dataDir);
-    onTestFinished(() => rmSync(sockets, { recursive: true }));
+    onTestFinished(() => rmSync(dirname(sockets), { recursive: true }));
+    await open(dataDir);
+    // Systems clean /tmp while a server runs.
+    rmSync(dirname(sockets), { recursive: true });
     await open(dataDir);
 
     const log = readFileSync(join(data, 'mongod.log'), 'utf8').split('\n');
@@ -140,4 +145,25 @@ test('a broken install is never used, and installs that race agree on one', asyn
 
   program(folder, 'micromamba', 'exit 1');
   expect(await findMongod('en')).toBe(first);
+});
+
+test("without conda, MongoDB's own download is taken, and nothing is printed to stdout", async () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'release/bin'), { recursive: true });
+  program(join(folder, 'release/bin'), 'mongod', 'echo downloaded');
+  const archive = execFileSync('tar', ['-cz', '-C', folder, 'release']);
+  const mirror = await startServer(({ url }, response) =>
+    response.end(url?.endsWith('.md5') ? createHash('md5').update(archive).digest('hex') : archive),
+  );
+  // A folder of that name is no program.
+  mkdirSync(join(folder, 'mongod'));
+  vi.stubEnv('PATH', folder);
+  vi.stubEnv('XDG_CACHE_HOME', folder);
+  vi.stubEnv('MONGOMS_DOWNLOAD_URL', `${mirror}/mongodb-linux-x86_64-debian12-8.0.23.tgz`);
+  vi.stubEnv('MONGOMS_USE_HTTP', 'true');
+  vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  const printers = [vi.spyOn(console, 'log'), vi.spyOn(process.stdout, 'write')];
+
+  expect(execFileSync(await findMongod('en'), { encoding: 'utf8' })).toBe('downloaded\n');
+  for (const printer of printers) expect(printer).not.toHaveBeenCalled();
 });

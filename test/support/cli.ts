@@ -3,16 +3,17 @@ import { once } from 'node:events';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
+import { main } from '../../src/commands/main.ts';
 
 export type Cli = Awaited<ReturnType<typeof openCli>>;
+
+const SETTING = /^(RUNBOOK_|SLACK_|TEAMS_|SMTP_|MONGO(DB)?_UR[IL]$|HOST$|PORT$)/;
 
 /** The built program, run from an empty folder so that it doesn't read a developer's `.env`. */
 export async function openCli() {
   const home = await mkdtemp(join(tmpdir(), 'runbook-cli-'));
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(RUNBOOK_|SLACK_|TEAMS_|SMTP_|MONGODB_URI$|HOST$|PORT$)/.test(name),
-  );
+  const inherited = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
 
   function start(args: string[], env: Record<string, string> = {}, cwd = home) {
     const child = spawn(process.execPath, [resolve('dist/cli.js'), ...args], {
@@ -34,12 +35,35 @@ export async function openCli() {
     return { output, ended, stop };
   }
 
+  /** The same program in this process, many times sooner. One at a time, and paths must be absolute. */
+  async function call(args: string[], env: Record<string, string> = {}) {
+    const output = { stdout: '', stderr: '' };
+    const spies = (['stdout', 'stderr'] as const).map((stream) =>
+      vi.spyOn(process[stream], 'write').mockImplementation((text) => {
+        output[stream] += text;
+        return true;
+      }),
+    );
+    const before = process.env;
+    process.env = { ...Object.fromEntries(inherited), ...env };
+    try {
+      await main(args, home);
+      return { code: process.exitCode ?? 0, ...output };
+    } finally {
+      process.env = before;
+      process.exitCode = undefined;
+      for (const spy of spies) spy.mockRestore();
+    }
+  }
+
   return {
     start,
+    call,
     run: (...command: Parameters<typeof start>) => start(...command).ended,
-    /** Adds `--json`, and gives what it printed, with the exit code. */
+    /** Adds `--json`, and gives what it printed, with the exit code. Only another folder takes another process. */
     async json(args: string[], env?: Record<string, string>, cwd?: string) {
-      const { code, stdout } = await start([...args, '--json'], env, cwd).ended;
+      const words = [...args, '--json'];
+      const { code, stdout } = await (cwd ? start(words, env, cwd).ended : call(words, env));
       return { code, ...JSON.parse(stdout) };
     },
     /** A new folder with these files. Anything but text and bytes is written as JSON. */

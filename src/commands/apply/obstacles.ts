@@ -6,7 +6,7 @@ import { hasRight } from '../../services/rights.ts';
 import { approvedAmong, reasonForAdmin } from '../../services/runbooks/approved.ts';
 import { reachIn } from '../../services/runbooks/graph.ts';
 import { type Message, msg } from '../../text/message.ts';
-import { definitionsOf, type Project, type ProjectRunbook } from './project.ts';
+import { callersOf, definitionsOf, type Project, type ProjectRunbook } from './project.ts';
 
 /** Why the server would refuse to save this runbook in the project as it stands. */
 export function saveObstacles(project: Project, next: ProjectRunbook): Problem[] {
@@ -52,12 +52,7 @@ function adminRefusal(
 }
 
 function brokenCallers(project: Project, { slug, parsed }: ProjectRunbook, before: Definitions): Problem[] {
-  const callers = [...project.runbooks.values()].filter(
-    (other) =>
-      other.status === 'active' &&
-      other.callees.length > 0 &&
-      reachIn(project.runbooks, other.slug).runbooks.includes(slug),
-  );
+  const callers = callersOf(project, slug).filter(({ status }) => status === 'active');
   return callers.flatMap((caller) => {
     const known = new Set(problemsOf(project, caller, before).map((problem) => JSON.stringify(problem)));
     return problemsOf(project, caller, { ...before, [slug]: parsed })

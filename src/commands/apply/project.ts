@@ -1,12 +1,15 @@
 import type { Role } from '../../core/actor.ts';
+import { calleesOf } from '../../definition/reach.ts';
 import { salvageDefinition } from '../../definition/salvage.ts';
 import type { ConnectionSummary } from '../../definition/schema/connection.ts';
 import type { Definition, Definitions } from '../../definition/schema/definition.ts';
-import { outlineOf } from '../../services/runbooks/graph.ts';
+import { runbookName } from '../../definition/schema/trigger.ts';
+import { outlineOf, reachIn } from '../../services/runbooks/graph.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { Outline } from '../../store/runbook-model.ts';
 import type { Client } from '../client.ts';
-import { type StoredRunbook, storedRunbooks } from '../stored.ts';
+import type { Library } from '../files/read.ts';
+import { type StoredRunbook, storedRunbooks, storedSlugs } from '../stored.ts';
 
 export type ProjectRunbook = StoredRunbook & Outline & { parsed: Definition };
 
@@ -14,21 +17,63 @@ export type ProjectRunbook = StoredRunbook & Outline & { parsed: Definition };
 export interface Project {
   role: Role;
   connections: ConnectionSummaries;
+  /** Of all its runbooks. */
+  slugs: string[];
+  /** Those that the files have or use, and all that are joined to them by calls. */
   runbooks: Map<string, ProjectRunbook>;
   maxCommandTimeoutSeconds: number;
 }
 
-export async function readProject(client: Client): Promise<Project> {
-  const [runbooks, connections] = await Promise.all([
-    storedRunbooks(client),
+export async function readProject(client: Client, library: Library): Promise<Project> {
+  const [slugs, connections] = await Promise.all([
+    storedSlugs(client),
     client.list<ConnectionSummary & { name: string }>('connections'),
   ]);
   return {
     role: client.role,
     connections: Object.fromEntries(connections.map((connection) => [connection.name, connection])),
-    runbooks: new Map(runbooks.map((stored) => [stored.slug, withOutline(stored)])),
+    slugs,
+    runbooks: await readJoined(client, slugs, slugsIn(library)),
     maxCommandTimeoutSeconds: client.server.max_command_timeout,
   };
+}
+
+function slugsIn({ runbooks, triggers }: Library): string[] {
+  return [
+    ...runbooks.flatMap(({ slug, draft }) => [slug, ...calleesOf(draft)]),
+    ...triggers.flatMap(({ body }) => runbookName.safeParse(body.runbook).data ?? []),
+  ];
+}
+
+/** Each runbook is a request, so one file must not cost the whole project. */
+async function readJoined(client: Client, slugs: string[], first: string[]): Promise<Project['runbooks']> {
+  const unread = new Set(slugs);
+  const found: Project['runbooks'] = new Map();
+  for (let wanted = first; wanted.length > 0; ) {
+    const stored = await storedRunbooks(
+      client,
+      wanted.filter((slug) => unread.delete(slug)),
+    );
+    const level = stored.map((each) => withOutline(each));
+    for (const runbook of level) found.set(runbook.slug, runbook);
+    wanted = level.flatMap(({ callees, called_by }) => [...callees, ...called_by]);
+  }
+  return found;
+}
+
+/** The part of the project on which saving this runbook bears: its callers, and all that they call or will call. */
+export function around(project: Project, { slug, callees }: ProjectRunbook): Project {
+  const roots = [slug, ...callees, ...callersOf(project, slug).map((caller) => caller.slug)];
+  const reached = roots.flatMap((root) => [root, ...reachIn(project.runbooks, root).runbooks]);
+  const runbooks = reached.flatMap((each) => project.runbooks.get(each) ?? []);
+  return { ...project, runbooks: new Map(runbooks.map((runbook) => [runbook.slug, runbook])) };
+}
+
+/** At any depth. */
+export function callersOf({ runbooks }: Project, slug: string): ProjectRunbook[] {
+  return [...runbooks.values()].filter(
+    (other) => other.callees.length > 0 && reachIn(runbooks, other.slug).runbooks.includes(slug),
+  );
 }
 
 export function withOutline(

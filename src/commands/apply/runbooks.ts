@@ -7,7 +7,7 @@ import { type Remark, remarksOn } from '../files/remarks.ts';
 import { exportedSource, saysTheSame } from '../stored.ts';
 import { type Change, diffOf } from './change.ts';
 import { activationObstacles, saveObstacles } from './obstacles.ts';
-import { definitionsOf, type Project, type ProjectRunbook, withOutline } from './project.ts';
+import { around, definitionsOf, type Project, type ProjectRunbook, withOutline } from './project.ts';
 
 export interface StatusOptions {
   /** New runbooks stay drafts. */
@@ -30,11 +30,12 @@ export async function checkRunbooks(
   library: Library,
   options: StatusOptions,
 ): Promise<Remark[]> {
-  const { connections, maxCommandTimeoutSeconds } = project;
+  const { connections, slugs, maxCommandTimeoutSeconds } = project;
   const runbooks = { ...definitionsOf(project), ...definitionsIn(library) };
+  const runbookSlugs = [...slugs, ...Object.keys(runbooks)];
   const remarks: Remark[] = [];
   for (const file of library.runbooks) {
-    const found = await checkRunbook(file, { connections, runbooks, maxCommandTimeoutSeconds });
+    const found = await checkRunbook(file, { connections, runbooks, runbookSlugs, maxCommandTimeoutSeconds });
     const { saves, activates } = intentOf(project, file, options);
     remarks.push(...(saves || activates ? found : found.map((remark) => ({ ...remark, isWarning: true }))));
   }
@@ -89,6 +90,7 @@ function intentOf({ runbooks }: Project, file: RunbookFile, options: StatusOptio
   const stored = {
     version: 0,
     protected: false,
+    called_by: [],
     ...current,
     slug,
     status,
@@ -105,8 +107,10 @@ function intentOf({ runbooks }: Project, file: RunbookFile, options: StatusOptio
 }
 
 function obstaclesTo(project: Project, { next, saves, activates }: Intent): Problem[] {
-  const problems = saves ? saveObstacles(project, next) : [];
-  return problems.length === 0 && activates ? activationObstacles(project, next) : problems;
+  if (!saves && !activates) return [];
+  const part = around(project, next);
+  const problems = saves ? saveObstacles(part, next) : [];
+  return problems.length === 0 && activates ? activationObstacles(part, next) : problems;
 }
 
 function remarksOf(blocked: ReadonlyMap<Intent, Problem[]>): Remark[] {

@@ -33,7 +33,7 @@ export async function planTriggers(
     const change = changeOf(file, current);
     const isSaved = change.action !== 'unchanged' || change.secret_env !== undefined;
     const problems = [
-      ...(await triggerProblems(file, { runbooks, agents })),
+      ...(await triggerProblems(file, { runbooks, slugs: project.slugs, agents })),
       ...secretProblems(file, current),
       ...(isSaved ? rightProblems(project, file.body) : []),
     ];

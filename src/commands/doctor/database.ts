@@ -4,7 +4,7 @@ import type { Settings } from '../../settings.ts';
 import { readOrigin } from '../../store/origin.ts';
 import { msg } from '../../text/message.ts';
 import { withInstallation } from '../installation.ts';
-import { unreadable } from '../rotate-key.ts';
+import { unreadableAmong } from '../rotate-key.ts';
 
 export interface DatabaseReport {
   findings: Finding[];
@@ -17,7 +17,7 @@ export function checkDatabase(settings: Settings): Promise<DatabaseReport> {
     const message = settings.mongodbUri
       ? msg('cli.databaseOk')
       : msg('cli.embeddedOk', { folder: settings.dataDir });
-    const faults = (await records.sealedSecrets()).filter(({ key }) => key === 'neither').map(unreadable);
+    const faults = unreadableAmong(await records.sealedSecrets());
     if ((await readOrigin(database, settings)).isCopy) faults.push(msg('store.restored'));
     return {
       findings: [{ ok: true, message }, ...faults.map((fault) => ({ ok: false, message: fault }))],

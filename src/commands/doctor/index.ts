@@ -1,16 +1,15 @@
 import { localUrl } from '../../api/server.ts';
-import { checkSlack } from '../../chat/slack/doctor.ts';
 import { checkTeams } from '../../chat/teams/doctor.ts';
 import type { Finding } from '../../core/finding.ts';
 import { checkMail } from '../../delivery/mail/doctor.ts';
-import { readSettings, type Settings } from '../../settings.ts';
+import { readSettings, type Settings, type SlackSettings } from '../../settings.ts';
 import { msg } from '../../text/message.ts';
-import { EXIT, type ExitCode } from '../exit.ts';
+import type { Locale } from '../../text/translate.ts';
+import { EXIT, type ExitCode, Failure } from '../exit.ts';
 import { type OutputOptions, print, printJson, say } from '../output.ts';
 import { checkAws } from './aws.ts';
 import { checkDatabase, type DatabaseReport } from './database.ts';
 import { faultOf } from './fault.ts';
-import { sampleCards } from './sample-cards.ts';
 
 type Area = 'settings' | 'database' | 'slack' | 'teams' | 'aws' | 'mail';
 /** An area that is not set up has no findings. */
@@ -44,15 +43,30 @@ function startChecks(): Check[] {
     return [['settings', [faultOf(error)]]];
   }
   const { slack, teams, locale, publicUrl = localUrl(settings.host, settings.port) } = settings;
-  const database = checkDatabase(settings).catch(
-    (error): DatabaseReport => ({ findings: [faultOf(error)], awsConnections: [] }),
-  );
+  const database = checkDatabase(settings).catch((error): DatabaseReport => {
+    // The database is closed by now, and the other checks leave nothing behind.
+    if (error instanceof Failure && error.exitCode === EXIT.interrupted) process.exit(EXIT.interrupted);
+    return { findings: [faultOf(error)], awsConnections: [] };
+  });
   return [
     ['settings', [{ ok: true, message: msg('cli.settingsOk', { url: publicUrl }) }]],
     ['database', database.then(({ findings }) => findings)],
-    ['slack', slack && checkSlack(slack, sampleCards(publicUrl, locale))],
+    ['slack', slack && checkSlackWithCards(slack, publicUrl, locale)],
     ['teams', teams && checkTeams(teams, publicUrl)],
     ['aws', database.then(({ awsConnections }) => checkAws(awsConnections))],
     ['mail', settings.mail && checkMail(settings)],
   ];
+}
+
+/** Slack's client and the engine that makes the cards are loaded only where Slack is set up. */
+async function checkSlackWithCards(
+  slack: SlackSettings,
+  publicUrl: string,
+  locale: Locale,
+): Promise<Finding[]> {
+  const [{ checkSlack }, { sampleCards }] = await Promise.all([
+    import('../../chat/slack/doctor.ts'),
+    import('./sample-cards.ts'),
+  ]);
+  return checkSlack(slack, sampleCards(publicUrl, locale));
 }

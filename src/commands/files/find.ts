@@ -19,7 +19,7 @@ export function findFiles(paths: readonly string[]): Found[] {
   for (const path of paths) {
     const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
     for (const file of isFolder ? filesIn(path) : [path]) {
-      const key = statSync(file, { throwIfNoEntry: false }) ? realpathSync.native(file) : file;
+      const key = statSync(file, { throwIfNoEntry: false })?.isFile() ? realpathSync.native(file) : file;
       if (!isFolder || !found.has(key)) found.set(key, { file, isNamed: !isFolder });
     }
   }

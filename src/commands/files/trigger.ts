@@ -9,6 +9,8 @@ import type { TriggerFile } from './read.ts';
 
 export interface Surroundings {
   runbooks: Definitions;
+  /** Of other runbooks, for suggestions. */
+  slugs?: readonly string[];
   /** Left out, as with no server, any agent is taken to be there. */
   agents?: { name: string; webhook_url?: string }[];
 }
@@ -43,13 +45,13 @@ function fileProblems(file: TriggerFile): Problem[] {
 }
 
 /** The few lookups that the check makes, answered from files where the server would ask its database. */
-function lookupsIn({ runbooks, agents }: Surroundings): TriggerLookups {
+function lookupsIn({ runbooks, slugs = [], agents }: Surroundings): TriggerLookups {
   return {
     clock: Date.now,
     chatServices: ['slack', 'teams', 'console'],
     runbooks: {
       get: async (_project, slug) => own(runbooks, slug) && { versionId: slug },
-      slugs: async () => Object.keys(runbooks),
+      slugs: async () => [...Object.keys(runbooks), ...slugs],
     },
     versions: { get: async (slug) => ({ definition: own(runbooks, slug) ?? { inputs: {} } }) },
     agents: {

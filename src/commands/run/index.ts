@@ -1,29 +1,25 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunJson } from '../../api/wire.ts';
-import { quoted } from '../../definition/listed.ts';
 import { msg } from '../../text/message.ts';
-import { connect, patiently, type ServerOptions } from '../client.ts';
+import { connect, patiently } from '../client.ts';
 import { EXIT, type ExitCode, Failure } from '../exit.ts';
+import { onInterrupt } from '../interruption.ts';
 import { narrator, printAside, printJson, say } from '../output.ts';
 import { progressOf } from './progress.ts';
+import { type RequestOptions, requestOf } from './request.ts';
 
-interface RunOptions extends ServerOptions {
-  live?: boolean;
-  test?: boolean;
-  key?: string;
+interface RunOptions extends RequestOptions {
   throughPauses?: boolean;
 }
 
 const FIRST_LOOK_MS = 50;
 const SLOWEST_LOOK_MS = 1000;
 
-export async function run(slug: string, assignments: string[], options: RunOptions): Promise<ExitCode> {
-  if (!options.live === !options.test) throw new Failure(EXIT.usage, msg('cli.liveOrTest'));
-  const body = { mode: options.live ? 'live' : 'test', inputs: inputsOf(assignments) };
-  const client = await connect(options);
-  const tell = narrator(options);
-  const key = options.key || randomUUID();
+export async function run(typed: string, assignments: string[], options: RunOptions): Promise<ExitCode> {
+  const { project, slug, body } = requestOf(typed, assignments, options);
+  const client = await connect({ project });
+  const key = options.key ?? randomUUID();
   // A header takes ASCII alone, and a key may be any text.
   const headers = { 'idempotency-key': createHash('sha256').update(key).digest('hex') };
 
@@ -39,17 +35,37 @@ export async function run(slug: string, assignments: string[], options: RunOptio
     if (options.json) printJson({ ok: false, ...latest });
     process.exit(EXIT.interrupted);
   };
-  process.once('SIGINT', leave).once('SIGTERM', leave);
-  const ask = (call: () => Promise<RunJson>): Promise<RunJson> =>
-    patiently(call, () => printAside(say(msg('cli.outage')))).catch((error: unknown) => {
+  async function ask(call: () => Promise<RunJson>): Promise<RunJson> {
+    try {
+      latest = await patiently(call, () => printAside(say(msg('cli.outage'))));
+      return latest;
+    } catch (error) {
       if (latest || (error instanceof Failure && error.exitCode === EXIT.noAnswer)) printAside(leaving());
       throw error;
-    });
+    }
+  }
 
-  latest = await ask(() => client.call(['runbooks', slug, 'runs'], { method: 'POST', body, headers }));
-  const { id, number, runbook, mode, url } = latest;
+  const stopListening = onInterrupt(leave);
+  try {
+    const started = await ask(() =>
+      client.call(['runbooks', slug, 'runs'], { method: 'POST', body, headers }),
+    );
+    return await follow(started, () => ask(() => client.call(['runs', started.id])), options);
+  } finally {
+    stopListening();
+  }
+}
+
+async function follow(
+  started: RunJson,
+  look: () => Promise<RunJson>,
+  options: RunOptions,
+): Promise<ExitCode> {
+  const tell = narrator(options);
+  const { number, runbook, mode, url } = started;
   tell(`#${number} ${runbook} · ${say(msg(`views.mode_${mode}`))} · ${url}`);
   const told = new Set<string>();
+  let latest = started;
   for (let pause = FIRST_LOOK_MS; ; pause = Math.min(pause * 1.5, SLOWEST_LOOK_MS)) {
     for (const [news, text] of progressOf(latest)) {
       if (!told.has(news)) tell(text);
@@ -62,19 +78,8 @@ export async function run(slug: string, assignments: string[], options: RunOptio
       return code;
     }
     await sleep(pause);
-    latest = await ask(() => client.call(['runs', id]));
+    latest = await look();
   }
-}
-
-function inputsOf(assignments: readonly string[]): Record<string, string> {
-  const inputs = new Map<string, string>();
-  for (const assignment of assignments) {
-    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
-    if (!name) throw new Failure(EXIT.usage, msg('cli.notAssignment', { written: quoted(assignment) }));
-    if (inputs.has(name)) throw new Failure(EXIT.usage, msg('cli.givenTwice', { name: quoted(name) }));
-    inputs.set(name, value);
-  }
-  return Object.fromEntries(inputs);
 }
 
 /** A pause can last a day, and a job that nobody watches should not. */

@@ -2,8 +2,9 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import which from 'which';
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
 import { keepEnd } from '../../text/shorten.ts';
@@ -14,7 +15,7 @@ const DOWNLOADED_VERSION = `${SERIES}.23`;
 
 /** The `mongod` on PATH; else one in the user's cache, which the first call installs. */
 export async function findMongod(locale: Locale): Promise<string> {
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'runbook-bot');
+  const cache = resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'runbook-bot');
   const installed = join(cache, `mongodb-${SERIES}`);
   const mongod = join(installed, 'bin', 'mongod');
   const found = onPath('mongod') ?? (existsSync(mongod) ? mongod : undefined);
@@ -34,8 +35,8 @@ export async function findMongod(locale: Locale): Promise<string> {
 }
 
 function onPath(program: string): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return folders.map((folder) => resolve(folder, program)).find((path) => existsSync(path));
+  const found = which.sync(program, { nothrow: true });
+  return found ? resolve(found) : undefined;
 }
 
 /** Each attempt has its own folder, and the first to finish gets the link: half an install is never used. */
@@ -63,9 +64,5 @@ async function installFromCondaForge(conda: string, prefix: string): Promise<voi
 }
 
 async function downloadFromMongoDb(prefix: string): Promise<void> {
-  const { MongoBinary } = await import('mongodb-memory-server-core');
-  const downloadDir = join(prefix, 'bin');
-  await mkdir(downloadDir, { recursive: true });
-  const downloaded = await MongoBinary.getPath({ version: DOWNLOADED_VERSION, downloadDir });
-  await symlink(downloaded, join(downloadDir, 'mongod'));
+  await (await import('./download.ts')).downloadMongod(DOWNLOADED_VERSION, prefix);
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { chmod, lstat, mkdir, realpath } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { chmod, lstat, mkdir, realpath, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
@@ -11,6 +12,7 @@ export interface Folders {
 
 /** A socket's whole path must fit in 104 bytes on macOS and 108 on Linux. */
 const MAX_SOCKET_FOLDER_BYTES = 80;
+const DATA = 'mongodb';
 
 /** The server has no passwords: these folders, closed to other users, are what protects it. */
 export async function prepareFolders(dataDir: string): Promise<Folders> {
@@ -18,12 +20,16 @@ export async function prepareFolders(dataDir: string): Promise<Folders> {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
     const root = await realpath(dataDir);
     return {
-      data: await makePrivate(join(root, 'mongodb')),
-      sockets: await makePrivate(socketFolder(root)),
+      data: await makePrivate(join(root, DATA)),
+      sockets: await shortWayTo(await makePrivate(join(root, 'sockets'))),
     };
   } catch (error) {
     throw error instanceof Refusal ? error : unusableDataDir(error);
   }
+}
+
+export function holdsData(dataDir: string): boolean {
+  return existsSync(join(dataDir, DATA));
 }
 
 export function unusableDataDir(error: unknown): Refusal {
@@ -31,11 +37,16 @@ export function unusableDataDir(error: unknown): Refusal {
   return new Refusal('invalid', msg('store.unusableDataDir', { cause }));
 }
 
-function socketFolder(root: string): string {
-  const inside = join(root, 'sockets');
-  if (Buffer.byteLength(inside) <= MAX_SOCKET_FOLDER_BYTES) return inside;
-  // Not TMPDIR: every process must arrive at the same place, whatever its environment.
-  return `/tmp/runbook-${createHash('sha256').update(root).digest('hex').slice(0, 24)}`;
+/** Only a link is in /tmp, so it can be made again where /tmp has been cleaned, or is a service's own. */
+async function shortWayTo(sockets: string): Promise<string> {
+  if (Buffer.byteLength(sockets) <= MAX_SOCKET_FOLDER_BYTES) return sockets;
+  // Not TMPDIR, which may be too long itself.
+  const folder = `/tmp/runbook-${createHash('sha256').update(sockets).digest('hex').slice(0, 24)}`;
+  const link = join(await makePrivate(folder), 'sockets');
+  await symlink(sockets, link).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EEXIST') throw error;
+  });
+  return link;
 }
 
 async function makePrivate(path: string): Promise<string> {

@@ -36,7 +36,8 @@ export async function joinEmbeddedServer(
 
   let restart: Promise<void> | undefined;
   presence.on('serverHeartbeatFailed', () => {
-    restart ??= ensureRunning(folders, locale)
+    restart ??= prepareFolders(dataDir)
+      .then(() => ensureRunning(folders, locale))
       .then(() => log.warn('The embedded database stopped answering and is back'))
       .catch((err: unknown) => log.error({ err }, 'The embedded database could not be restarted'))
       .finally(() => (restart = undefined));
