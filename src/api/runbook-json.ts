@@ -2,7 +2,16 @@ import type { Runbook, RunbookSummary, VersionSummary } from '../services/runboo
 import { timeJson } from './json-values.ts';
 import type { RunbookJson, RunbookSummaryJson, VersionJson } from './wire.ts';
 
+/** A list is mostly the same summaries as last time, and writing their times again is slow. */
+const written = new WeakMap<RunbookSummary, RunbookSummaryJson>();
+
 export function runbookSummaryJson(runbook: RunbookSummary): RunbookSummaryJson {
+  const json = written.get(runbook) ?? summaryJson(runbook);
+  written.set(runbook, json);
+  return json;
+}
+
+function summaryJson(runbook: RunbookSummary): RunbookSummaryJson {
   const { tally, latestRun, workers } = runbook;
   return {
     slug: runbook.slug,
@@ -39,7 +48,7 @@ export function runbookSummaryJson(runbook: RunbookSummary): RunbookSummaryJson 
 
 export function runbookJson(runbook: Runbook): RunbookJson {
   return {
-    ...runbookSummaryJson(runbook),
+    ...summaryJson(runbook),
     source: runbook.source,
     definition: runbook.value,
     resolved: runbook.definition,

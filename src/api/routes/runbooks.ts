@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Refusal } from '../../core/refusal.ts';
 import { definition } from '../../definition/schema/definition.ts';
 import { parseField } from '../../services/names.ts';
+import { browse, SORT_KEYS, tagsOf } from '../../services/runbooks/browse.ts';
 import {
   type BaseVersion,
   RUNBOOK_STATUSES,
@@ -10,7 +11,7 @@ import {
 } from '../../services/runbooks/index.ts';
 import { msg } from '../../text/message.ts';
 import type { Locale } from '../../text/translate.ts';
-import { pageJson } from '../json-values.ts';
+import { pageJson, paging } from '../json-values.ts';
 import { problemJson } from '../problem.ts';
 import { PROJECT, type Reply, type Route, route } from '../route.ts';
 import { runbookJson, runbookSummaryJson, versionJson } from '../runbook-json.ts';
@@ -18,20 +19,36 @@ import { runbookJson, runbookSummaryJson, versionJson } from '../runbook-json.ts
 const RUNBOOK = `${PROJECT}/runbooks/:slug`;
 const status = z.enum(RUNBOOK_STATUSES);
 const versionNumber = z.coerce.number().int().min(0);
+const listQuery = z.strictObject({
+  q: z.string().max(300).optional(),
+  runnable: z.stringbool().optional(),
+  name: z.string().max(300).optional().describe('Words, all of which must be in the name or slug.'),
+  tag: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe('Any of these.'),
+  status: status.optional(),
+  sort: z.enum(SORT_KEYS).optional(),
+  order: z.enum(['asc', 'desc']).optional(),
+  limit: paging.shape.limit.unwrap().optional().describe('Left out: all of them.'),
+  cursor: z.coerce.number().int().min(0).optional(),
+});
 
 export const RUNBOOK_ROUTES: Route[] = [
   route({
     method: 'get',
     path: `${PROJECT}/runbooks`,
     summary: 'List or search runbooks',
-    query: z.strictObject({
-      q: z.string().max(300).optional(),
-      status: status.optional(),
-      runnable: z.stringbool().optional(),
-    }),
-    async handle({ services, caller, query: { q, ...filter } }) {
-      const items = await services.runbooks.list(caller, { text: q, ...filter });
-      return { json: pageJson({ items }, runbookSummaryJson) };
+    query: listQuery,
+    async handle({ services, caller, query: { q, runnable, tag = [], cursor, ...browsing } }) {
+      const all = await services.runbooks.list(caller, { text: q, runnable });
+      // A tag may have a comma in it, so each value counts whole as well.
+      const tags = [tag].flat().flatMap((value) => [value, ...value.split(',')]);
+      const page = browse(all, { ...browsing, tags, offset: cursor });
+      const overview = browsing.limit && {
+        overview: { total: all.length, tags: tagsOf(all), counts: page.counts },
+      };
+      return { json: { ...pageJson(page, runbookSummaryJson), ...overview } };
     },
   }),
   route({

@@ -36,6 +36,9 @@ export interface RunbookQuery {
   runnable?: boolean;
 }
 
+/** The store gives the same record until a runbook changes, and copying thousands anew would be most of a list's cost. */
+const lastSummaries = new WeakMap<RunbookRecord, RunbookSummary>();
+
 export function summaryOf(
   runbook: RunbookRecord,
   graph: Graph,
@@ -44,13 +47,18 @@ export function summaryOf(
 ): RunbookSummary {
   const { slug, opened, status, callableOnly, tally, latestRun } = runbook;
   const workers = workerAccess(opened, reachIn(graph, slug), connections);
-  return {
+  const isRunnable = status === 'active' && !callableOnly && mayRun(role, workers);
+  const last = lastSummaries.get(runbook);
+  if (last?.workers === workers && last.mayRun === isRunnable) return last;
+  const summary = {
     ...runbook,
     workers,
-    mayRun: status === 'active' && !callableOnly && mayRun(role, workers),
+    mayRun: isRunnable,
     successRate: tally.completed > 0 ? tally.clean / tally.completed : undefined,
     badge: latestRun && BADGES[latestRun.status],
   };
+  lastSummaries.set(runbook, summary);
+  return summary;
 }
 
 /** Matches in a slug or name come first. When nothing matches, the nearest spelling of each word is tried. */
@@ -61,7 +69,7 @@ export function search(
   const runbooks = all.filter(
     (runbook) => (!status || runbook.status === status) && (!runnable || runbook.mayRun),
   );
-  const terms = [...new Set(normalSlug(text).match(/\S+/g))];
+  const terms = wordsIn(text);
   if (terms.length === 0) return runbooks;
   const found = matching(runbooks, terms);
   if (found.length > 0) return found;
@@ -81,18 +89,28 @@ export function search(
 function matching(runbooks: RunbookSummary[], terms: string[]): RunbookSummary[] {
   const hashtags = terms.filter((term) => term.startsWith('#'));
   const words = terms.filter((term) => !term.startsWith('#'));
-  const hasWords = (...texts: string[]): boolean => {
-    const text = normalSlug(texts.join('\n'));
-    return words.every((word) => text.includes(word));
-  };
   const tagged = runbooks.filter(
     ({ tags }) => hashtags.length === 0 || tags.some((tag) => hashtags.includes(asHashtag(tag))),
   );
-  const byName = tagged.filter(({ slug, name }) => hasWords(slug, name));
+  const byName = named(tagged, words);
   const byAnything = tagged.filter(({ slug, name, description, tags }) =>
-    hasWords(slug, name, description, ...tags),
+    hasWords(words, [slug, name, description, ...tags]),
   );
   return [...new Set([...byName, ...byAnything])];
+}
+
+export function wordsIn(text: string): string[] {
+  return [...new Set(normalSlug(text).match(/\S+/g))];
+}
+
+/** Those with every word in their slug or name. */
+export function named(runbooks: RunbookSummary[], words: string[]): RunbookSummary[] {
+  return words.length === 0 ? runbooks : runbooks.filter(({ slug, name }) => hasWords(words, [slug, name]));
+}
+
+function hasWords(words: string[], texts: string[]): boolean {
+  const text = normalSlug(texts.join('\n'));
+  return words.every((word) => text.includes(word));
 }
 
 function asHashtag(tag: string): string {

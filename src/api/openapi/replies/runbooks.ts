@@ -3,7 +3,7 @@ import type { Json } from '../../../core/json.ts';
 import type { Definition } from '../../../definition/schema/definition.ts';
 import { PERMISSIONS, RUNBOOK_STATUSES } from '../../../services/runbooks/index.ts';
 import { runStatus } from './runs.ts';
-import { count, knownAs, named, texts, time, values, warnings } from './values.ts';
+import { count, knownAs, named, page, texts, time, values, warnings } from './values.ts';
 
 const written = { source: z.string().describe('As it was sent.'), definition: knownAs<Json>(values) };
 
@@ -41,6 +41,18 @@ export const runbookSummary = named(
       .nullable(),
   }),
 );
+
+export const runbookPage = page(runbookSummary).extend({
+  overview: z
+    .object({
+      total: count.describe('Before `name`, `tag` and `status` narrow the list.'),
+      tags: texts.describe('Of all of those.'),
+      counts: z.record(z.enum(RUNBOOK_STATUSES), count).describe('How many each `status` would give.'),
+    })
+    .optional()
+    .describe('Comes with a `limit`.'),
+});
+export type RunbookPageJson = z.output<typeof runbookPage>;
 
 export const runbook = named(
   'Runbook',
