@@ -1,5 +1,5 @@
 import type { mongo } from 'mongoose';
-import { range } from '../measure.ts';
+import { range, until } from '../measure.ts';
 import { APPROVAL, type Bot } from './bot.ts';
 import type { Target } from './target.ts';
 
@@ -21,10 +21,15 @@ export async function fillWithPast(bot: Bot, target: Target): Promise<void> {
     'Restarts the service one host at a time, once someone has agreed, and checks its health.';
   await bot.addRunbook(SLUG, [APPROVAL, NOTIFY, ...target.steps(1)], { description });
   const run = await bot.start(SLUG);
-  await target.timeTo(1, () => bot.api.post(`runs/${run.id}/actions`, { action: 'approve' }));
-  await bot.settled();
-
   const { db } = bot.mongod;
+  const stored = (name: string, filter: object) =>
+    until(`${JSON.stringify(filter)} in ${name}`, () => db.collection(name).findOne(filter));
+  await stored('runs', { _id: run.id, status: 'awaiting_approval' });
+  await target.timeTo(1, () => bot.api.post(`runs/${run.id}/actions`, { action: 'approve' }));
+  // The row and the notification follow the journal by moments. Copies of a row that is behind would all be driven.
+  await stored('runs', { _id: run.id, status: 'completed', wakeAt: { $exists: false } });
+  await stored('inbox', { kind: 'notify' });
+
   const runbookId = String((await db.collection('runbooks').findOne({ slug: SLUG }))!._id);
   const startedAt = (index: number) => Date.parse(run.started_at) - (RUNS - index) * 30_000;
 

@@ -9,10 +9,13 @@ import { startTarget, type Target } from '../rig/target.ts';
 
 const CALLS = { warmUp: 3, count: 20 };
 const WAITING = 200;
+const LIST_PAGE = 'runbooks?sort=updated&order=desc&limit=50';
 
 /** Each call asks for another runbook or run, so that it is read from the database. */
 const PATHS: Record<string, (turn: number) => string> = {
   'all runbooks': () => 'runbooks',
+  'the list page': () => LIST_PAGE,
+  'the list page, filtered': (turn) => `${LIST_PAGE}&name=service+${turn}&tag=web&tag=search&status=active`,
   'a search of runbooks': (turn) => `runbooks?q=service+${turn}`,
   'a runbook': (turn) => `runbooks/${slugOf(turn)}`,
   "a runbook's versions": (turn) => `runbooks/${slugOf(turn)}/versions`,
@@ -50,7 +53,9 @@ export const history: Scenario = async (rig) => {
     figure('A step after 200,000 runs, over one on an empty database', slowdown, 'x', { atMost: 1.25 }),
   ];
   async function measure(name: string, call: (turn: number) => Promise<unknown>) {
-    const times = await sample(CALLS, (turn) => timed(() => call(turn)));
+    const times = await sample(CALLS, (turn) => timed(() => call(turn))).catch((error) => {
+      throw new Error(`${name}: ${error}`, { cause: error });
+    });
     figures.push(figure(`${name}, p95`, percentile(times, 95), 'ms', { under: 100 }));
   }
   for (const [name, path] of Object.entries(PATHS))
