@@ -8,7 +8,7 @@ import { queryClient } from './lib/queries.ts';
 import { loadTexts } from './lib/text.ts';
 
 void loadTexts('web').then(() => {
-  createRoot(document.getElementById('app') as HTMLElement).render(
+  createRoot(document.body.appendChild(document.createElement('div'))).render(
     <StrictMode>
       <QueryClientProvider client={queryClient}>
         <App />

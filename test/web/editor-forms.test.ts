@@ -17,7 +17,7 @@ steps:
     steps: [{ name: inner, type: call, runbook: other }]
   - { name: last, type: notify, message: Done }
 `;
-const ALONE = { callees: {}, locale: 'en' } as const;
+const ALONE = { callees: {}, maxCommandTimeoutSeconds: 300, locale: 'en' } as const;
 const outline = examine(TEXT, ALONE).outline!;
 
 test('every field of the schema has a form and a label', () => {

@@ -161,7 +161,7 @@ test('the views share one text, which survives a reload, a lost sign-in and a co
   });
 });
 
-test("on a phone and in Japanese, JSON opens and the server's problems land beside their field", async () => {
+test('on a phone and in Japanese, JSON opens and a refused save goes to the field at fault', async () => {
   const step = {
     name: 'look',
     type: 'command',
@@ -172,7 +172,7 @@ test("on a phone and in Japanese, JSON opens and the server's problems land besi
   await ok(bot.admin.put('runbooks/disk', { name: 'Disk', steps: [step] }));
   const page = await open('disk/edit?tab=steps', { ...PHONE, locale: 'ja-JP' });
   await button(page, /^look コマンド/).click();
-  await page.getByText('承認済み · us-east-1').waitFor();
+  await page.getByText('全アクション承認済み · us-east-1').waitFor();
   await button(page, /^実行制御/).click();
   await box(page, 'タイムアウト').fill('1h');
   await button(page, /^look コマンド/).click();
@@ -182,6 +182,62 @@ test("on a phone and in Japanese, JSON opens and the server's problems land besi
   await button(page, '下書きとして保存').click();
   await page.getByText('バージョン 2 として保存しました').waitFor();
   expect((await saved('disk')).definition.steps).toEqual([{ ...step, timeout: '1m' }]);
+});
+
+test('a renamed step takes its references along, and rich text gets a link and a table', async () => {
+  const steps = [
+    { name: 'first', type: 'set', vars: { a: 1 } },
+    { name: 'check', type: 'assert', that: 'steps.first.status == "completed"' },
+  ];
+  await ok(bot.admin.put('runbooks/rename', { name: 'Rename', steps }));
+  const page = await open('rename/edit?tab=steps');
+  await button(page, /^first /).click();
+  for (const name of ['check', 'start']) {
+    await box(page, 'Name').fill(name);
+    await page.keyboard.press('Enter');
+  }
+  await page.getByText('1 reference now says start.').waitFor();
+
+  await tab(page, 'Knowledge').click();
+  await button(page, 'Link').click();
+  await page.keyboard.type('example.com/a b');
+  await box(page, 'Text').fill('the wiki');
+  await page.keyboard.press('Enter');
+  const typing = box(page, 'Knowledge').and(page.locator(':focus'));
+  await typing.press('Enter');
+  await button(page, 'Table').click();
+  await typing.pressSequentially('Host');
+  await button(page, 'Table').click();
+  await button(page, 'Add a column to the right').click();
+  await button(page, 'Save as draft').click();
+  await page.getByText('Saved as version 2').waitFor();
+  const { definition } = await saved('rename');
+  expect(definition.steps[1].that).toBe('steps.start.status == "completed"');
+  expect(definition.knowledge).toMatch(/^\[the wiki\]\(https:\/\/example.com\/a%20b\)\s+\| Host( +\|){3}\n/);
+});
+
+test('an editor can read the steps that only an admin may change, and is offered no way to change them', async () => {
+  await bot.member('editor');
+  const steps = [{ name: 'ask', type: 'aws', connection: 'prod', action: 'ec2:DescribeInstances' }];
+  for (const name of ['Guard', 'Guarded']) await ok(bot.admin.put('runbooks/guarded', { name, steps }));
+  const page = await open('guarded/edit?tab=steps', {}, 'editor@example.com');
+  await page.getByText('ec2:DescribeInstances').waitFor();
+  expect(await button(page, /^(Add|Delete|Move|Save and activate)/).count()).toBe(0);
+  await button(page, 'YAML').click();
+  await box(page, 'YAML').pressSequentially('x');
+  await tab(page, 'Basics').click();
+  await box(page, 'Description').fill('Looks.');
+  expect(await group(page, 'Inputs').count()).toBe(0);
+  await button(page, 'Save as draft').click();
+  await page.getByText('Saved as version 3').waitFor();
+
+  await page.getByRole('link', { name: 'Back to the runbook' }).click();
+  await page.getByText('only an admin can activate it').waitFor();
+  expect(await page.getByRole('switch').count()).toBe(0);
+  await tab(page, 'Versions').click();
+  await button(page, /^Version 1/).click();
+  await page.getByText('only an admin can restore').waitFor();
+  expect(await button(page, /^Restore/).count()).toBe(0);
 });
 
 test('a role that may not edit is told why', async () => {

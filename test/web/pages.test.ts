@@ -152,6 +152,19 @@ test('filters the list through its address, and restores, disables and deletes a
   expect((await bot.admin.get('runbooks/new')).status).toBe(404);
 });
 
+test('says that a schedule started a run, in the history and on its page', async () => {
+  await bot.addRunbook({ name: 'Tick', steps: [{ name: 'note', type: 'set', vars: { a: 1 } }] });
+  await ok(bot.admin.put('triggers/often', { type: 'schedule', cron: '* * * * *', runbook: 'tick' }));
+  await bot.advance('1m');
+  await expect
+    .poll(async () => (await ok(bot.admin.get('runs?runbook=tick'))).items, PATIENTLY)
+    .not.toEqual([]);
+  const page = await open('/runbooks/tick/history');
+  await page.getByRole('cell', { name: 'Schedule “often”' }).first().click();
+  await page.getByRole('definition').getByText('Schedule “often”').waitFor();
+  await ok(bot.admin.delete('triggers/often'));
+});
+
 test('shows a viewer no controls, markup as text and a run as it changes, on a dark phone', async () => {
   await bot.member('viewer');
   await bot.addRunbook({

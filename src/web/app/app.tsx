@@ -53,7 +53,7 @@ function Projects({ me }: { me: Me }): ReactNode {
       )}
       <Route>
         <Splash title={t('web.noAccessTitle')}>
-          <p>{t('web.noAccess', { email: me.email })}</p>
+          <p>{t('web.noAccess', { email: me.id })}</p>
           {first && <Link to="/">{t('web.goHome')}</Link>}
         </Splash>
       </Route>

@@ -23,7 +23,11 @@ export const SECTIONS: readonly Section[] = [
 
 const list = onDemand('runbooksPage', () => import('../pages/runbooks/runbooks-page.tsx'), 'RunbooksPage');
 const runbook = onDemand('runbooksPage', () => import('../pages/runbook/runbook-page.tsx'), 'RunbookPage');
-const editor = onDemand('editorPage', () => import('../pages/editor/editor-page.tsx'), 'EditorPage');
+const editor = onDemand(
+  ['editorPage', 'runbooksPage'],
+  () => import('../pages/editor/editor-page.tsx'),
+  'EditorPage',
+);
 const run = onDemand('runPage', () => import('../pages/run/run-page.tsx'), 'RunPage');
 const chat = onDemand('console', () => import('../pages/console/console-page.tsx'), 'ConsolePage');
 const inbox = onDemand('settingsPage', () => import('../pages/inbox/inbox-page.tsx'), 'InboxPage');
@@ -46,12 +50,12 @@ export const PAGES: readonly Page[] = [
 
 /** Fetches a page's code and texts together, when it is first opened. */
 function onDemand<Name extends string>(
-  area: Area,
+  areas: Area | Area[],
   load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
   name: Name,
 ): ComponentType {
   return lazy<ComponentType>(async () => {
-    const [module] = await Promise.all([load(), loadTexts(area)]);
+    const [module] = await Promise.all([load(), ...[areas].flat().map((area) => loadTexts(area))]);
     return { default: module[name] };
   });
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Select } from '../kit/select.tsx';
-import { LANGUAGES, language, switchLanguage, useText } from '../lib/text.ts';
-import { theme } from '../lib/theme.ts';
+import { LANGUAGE_NAMES, LANGUAGES, language, switchLanguage, useText } from '../lib/text.ts';
+import { THEMES, theme } from '../lib/theme.ts';
 
 export function LanguageSelect({ hideLabel }: { hideLabel?: boolean }): ReactNode {
   const t = useText();
@@ -11,6 +11,7 @@ export function LanguageSelect({ hideLabel }: { hideLabel?: boolean }): ReactNod
       hideLabel={hideLabel}
       value={language.use()}
       options={LANGUAGES}
+      labelOf={(locale) => LANGUAGE_NAMES[locale]}
       onChange={switchLanguage}
     />
   );
@@ -18,10 +19,13 @@ export function LanguageSelect({ hideLabel }: { hideLabel?: boolean }): ReactNod
 
 export function ThemeSelect(): ReactNode {
   const t = useText();
-  const options = [
-    { value: 'system', label: t('web.themeSystem') },
-    { value: 'light', label: t('web.themeLight') },
-    { value: 'dark', label: t('web.themeDark') },
-  ] as const;
-  return <Select label={t('web.theme')} value={theme.use()} options={options} onChange={theme.set} />;
+  return (
+    <Select
+      label={t('web.theme')}
+      value={theme.use()}
+      options={THEMES}
+      labelOf={(each) => t(`web.theme_${each}`)}
+      onChange={theme.set}
+    />
+  );
 }

@@ -1,10 +1,10 @@
-import { type ReactNode, Suspense } from 'react';
+import { type ReactNode, Suspense, useMemo } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { Select } from '../kit/select.tsx';
 import { EmptyState, Logo } from '../kit/splash.tsx';
 import { Toasts } from '../kit/toast.tsx';
 import { path } from '../lib/api.ts';
-import { type Project, ProjectContext } from '../lib/project.ts';
+import { type Project, VisitContext } from '../lib/project.ts';
 import type { Me } from '../lib/queries.ts';
 import { useText } from '../lib/text.ts';
 import { AccountMenu } from './account-menu.tsx';
@@ -16,8 +16,9 @@ import { HOME, PAGES, SECTIONS } from './pages.ts';
 export function Shell({ me, project }: { me: Me; project: Project }): ReactNode {
   const t = useText();
   const [, navigate] = useLocation();
+  const visit = useMemo(() => ({ me, project }), [me, project]);
   return (
-    <ProjectContext value={project}>
+    <VisitContext value={visit}>
       <div className={styles.shell}>
         <header className={styles.header}>
           <a href="#main" className="visually-hidden">
@@ -32,19 +33,20 @@ export function Shell({ me, project }: { me: Me; project: Project }): ReactNode 
               label={t('web.project')}
               hideLabel
               value={project.name}
-              options={me.projects.map(({ name }) => ({ value: name, label: name }))}
+              options={me.projects.map(({ name }) => name)}
+              labelOf={(name) => name}
               onChange={(name) => navigate(path`~/p/${name}`)}
             />
           )}
           <Navigation />
-          <AccountMenu email={me.email} />
+          <AccountMenu email={me.id} />
         </header>
         <main id="main" tabIndex={-1} className={styles.main}>
           <CurrentPage />
         </main>
         <Toasts />
       </div>
-    </ProjectContext>
+    </VisitContext>
   );
 }
 

@@ -21,7 +21,11 @@ const LATEST_TONES = {
   in_progress: 'accent',
 } as const;
 
-export function RunbookStatus({ runbook: { status } }: OfRunbook): ReactNode {
+export function RunbookStatus({
+  runbook: { status },
+}: {
+  runbook: Pick<RunbookSummaryJson, 'status'>;
+}): ReactNode {
   const t = useText();
   return <Badge tone={STATUS_TONES[status]}>{t(`runbooksPage.status_${status}`)}</Badge>;
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useId } from 'react';
 import { useText } from '../lib/text.ts';
 import { Button } from './button.tsx';
 import styles from './kit.module.css';
@@ -39,6 +39,6 @@ export function Dialog({ title, actions, narrow, hideClose, children, onClose }:
   );
 }
 
-export function CloseButton({ children }: { children: ReactNode }): ReactNode {
-  return <Button onClick={(event) => event.currentTarget.closest('dialog')?.close()}>{children}</Button>;
+export function CloseButton(props: ComponentProps<typeof Button>): ReactNode {
+  return <Button {...props} onClick={(event) => event.currentTarget.closest('dialog')?.close()} />;
 }

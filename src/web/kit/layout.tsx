@@ -71,6 +71,11 @@ export function Subtle({ children }: Children): ReactNode {
   return <span className={styles.subtle}>{children}</span>;
 }
 
+/** Someone's own words, with their line breaks. Nothing, if there are none. */
+export function Prose({ children }: { children: string | undefined }): ReactNode {
+  return children && <p className={styles.prose}>{children}</p>;
+}
+
 /** Labelled values. One that is undefined, null or false is left out. */
 export function Facts({ facts }: { facts: readonly (readonly [string, ReactNode])[] }): ReactNode {
   return (

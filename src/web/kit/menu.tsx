@@ -36,7 +36,7 @@ export function MenuItem({ onClick, ...rest }: ComponentProps<typeof Button>): R
 
 /** It opens towards the middle of the window, where there is room. */
 function placeByButton({ currentTarget: panel }: ToggleEvent<HTMLElement>): void {
-  const { top, right, bottom, left } = (panel.previousElementSibling as Element).getBoundingClientRect();
+  const { top, right, bottom, left } = panel.previousElementSibling?.getBoundingClientRect() ?? new DOMRect();
   const opensUp = top > innerHeight * 0.6;
   const opensLeft = left + right > innerWidth;
   Object.assign(panel.style, {

@@ -1,31 +1,30 @@
 import type { ReactNode } from 'react';
-import styles from './kit.module.css';
+import { Field, type FieldProps } from './field.tsx';
 
-interface Props<Value extends string> {
-  label: string;
-  hideLabel?: boolean;
+interface Props<Value> extends FieldProps {
   value: Value;
-  options: readonly { value: Value; label: string }[];
+  options: readonly Value[];
+  labelOf(value: Value): string;
   onChange(value: Value): void;
 }
 
-export function Select<Value extends string>({
-  label,
-  hideLabel,
-  value,
-  options,
-  onChange,
-}: Props<Value>): ReactNode {
+export function Select<Value extends string>(props: Props<Value>): ReactNode {
+  const { value, options, labelOf, onChange, ...field } = props;
   return (
-    <label className={styles.field}>
-      <span className={hideLabel ? 'visually-hidden' : undefined}>{label}</span>
-      <select value={value} onChange={(event) => onChange(event.target.value as Value)}>
-        {options.map((option) => (
-          <option key={option.value} value={option.value}>
-            {option.label}
-          </option>
-        ))}
-      </select>
-    </label>
+    <Field {...field}>
+      {(control) => (
+        <select
+          {...control}
+          value={value}
+          onChange={({ target }) => onChange(options[target.selectedIndex] ?? value)}
+        >
+          {options.map((option) => (
+            <option key={option} value={option}>
+              {labelOf(option)}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
   );
 }

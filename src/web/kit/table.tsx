@@ -40,10 +40,7 @@ export function Table<Row>({ label, columns, rows, rowKey, sort, onSort, onOpen 
       </thead>
       <tbody>
         {rows.map((row) => (
-          <tr
-            key={rowKey(row)}
-            onClick={({ target }) => (target as Element).closest('a, button') || onOpen?.(row)}
-          >
+          <tr key={rowKey(row)} onClick={({ target }) => isControl(target) || onOpen?.(row)}>
             {columns.map(({ key, header, main, cell }) => (
               <td key={key} data-header={header} data-main={main || undefined}>
                 {cell(row)}
@@ -54,6 +51,10 @@ export function Table<Row>({ label, columns, rows, rowKey, sort, onSort, onOpen 
       </tbody>
     </table>
   );
+}
+
+function isControl(target: EventTarget): boolean {
+  return target instanceof Element && target.closest('a, button') !== null;
 }
 
 function Header<Row>({

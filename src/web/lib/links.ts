@@ -12,3 +12,7 @@ export function editorLink(slug: string): string {
 export function runLink(id: string): string {
   return path`/runs/${id}`;
 }
+
+export function triggerLink(name: string): string {
+  return path`/settings/triggers/${name}`;
+}

@@ -4,13 +4,27 @@ import type { Me } from './queries.ts';
 
 export type Project = Me['projects'][number];
 
-export const ProjectContext = createContext<Project | undefined>(undefined);
+/** Who is signed in, and the project in the address. */
+interface Visit {
+  me: Me;
+  project: Project;
+}
 
-/** The project in the address, with the role that the person has in it. */
+export const VisitContext = createContext<Visit | undefined>(undefined);
+
+function useVisit(): Visit {
+  const visit = use(VisitContext);
+  if (!visit) throw new Error('Only the pages in app/pages.ts have a project.');
+  return visit;
+}
+
+export function useMe(): Me {
+  return useVisit().me;
+}
+
+/** With the role that the person has in it. */
 export function useProject(): Project {
-  const project = use(ProjectContext);
-  if (!project) throw new Error('Only the pages in app/pages.ts have a project.');
-  return project;
+  return useVisit().project;
 }
 
 /** Where the project's calls are, without a trailing slash. */

@@ -1,15 +1,10 @@
 import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
-import type { Role } from '../../core/actor.ts';
+import type { z } from 'zod';
+import type { me } from '../../api/openapi/replies/people.ts';
 import { ApiError, api, isRefusal } from './api.ts';
 
-type Right = 'see' | 'run' | 'stop' | 'edit' | 'approve' | 'administer';
-
-export interface Me {
-  email: string;
-  /** The project that they signed in from. */
-  project: string;
-  projects: { name: string; role: Role; rights: Right[] }[];
-}
+/** Only a person has a session, so `id` is an e-mail address. */
+export type Me = z.output<typeof me>;
 
 /** Null while nobody is signed in. */
 export const meQuery = queryOptions({

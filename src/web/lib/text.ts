@@ -14,17 +14,14 @@ export type Text = (
 const FILES = import.meta.glob<object>('../../../locales/*/{web,console,*Page}.json', { import: 'default' });
 
 /** Each in its own words, so that anyone can find theirs. */
-export const LANGUAGES: readonly { value: Locale; label: string }[] = [
-  { value: 'en', label: 'English' },
-  { value: 'ja', label: '日本語' },
-];
+export const LANGUAGE_NAMES: Record<Locale, string> = { en: 'English', ja: '日本語' };
+export const LANGUAGES: readonly Locale[] = ['en', 'ja'];
 
-const supported = LANGUAGES.map(({ value }) => value);
 const [ofBrowser = 'en'] = navigator.languages.flatMap((tag) =>
-  supported.filter((each) => tag.split('-')[0] === each),
+  LANGUAGES.filter((each) => tag.split('-')[0] === each),
 );
 
-export const language = preference('language', supported, ofBrowser, (value) => {
+export const language = preference('language', LANGUAGES, ofBrowser, (value) => {
   document.documentElement.lang = value;
 });
 

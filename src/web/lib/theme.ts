@@ -1,5 +1,7 @@
 import { preference } from './preference.ts';
 
-export const theme = preference('theme', ['system', 'light', 'dark'], 'system', (value) => {
+export const THEMES = ['system', 'light', 'dark'] as const;
+
+export const theme = preference('theme', THEMES, 'system', (value) => {
   document.documentElement.dataset.theme = value;
 });

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { Button } from '../../kit/button.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
+import { isComposing } from '../../lib/keys.ts';
 import { useText } from '../../lib/text.ts';
 import styles from './composer.module.css';
 import { type Hint, useHints } from './hints.ts';
@@ -47,8 +48,7 @@ export function Composer({ label, placeholder, thread, onSent }: Props): ReactNo
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    // An input method uses these keys to choose its characters.
-    if (event.nativeEvent.isComposing) return;
+    if (isComposing(event)) return;
     const { key, shiftKey } = event;
     const chosen = key === 'Tab' && !shiftKey ? hints[Math.max(active, 0)] : key === 'Enter' && hints[active];
     const isUp = key === 'ArrowUp';

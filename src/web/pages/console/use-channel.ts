@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useCallback, useEffect, useMemo, useState } from 'react';
 import type { Changes, ConsoleMessage, History } from '../../../chat/console/wire.ts';
-import { api, isRefusal, path } from '../../lib/api.ts';
+import { ApiError, api, isRefusal, path } from '../../lib/api.ts';
 import { noticeLostRights } from '../../lib/queries.ts';
 import { type Known, merge, type Thread, threadsOf } from './timeline.ts';
 
@@ -71,7 +71,8 @@ async function follow(project: string, listener: Listener, signal: AbortSignal):
       wait = true;
     } catch (error) {
       if (signal.aborted) return;
-      listener.onTrouble(error as Error);
+      if (!(error instanceof ApiError)) throw error;
+      listener.onTrouble(error);
       if (isRefusal(error)) return noticeLostRights(error);
       // The next answer should come at once, to show that the server is back.
       wait = false;

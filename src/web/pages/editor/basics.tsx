@@ -14,21 +14,23 @@ import { DEFINITION, tabOf } from './tabs.ts';
 const ROOT = { path: [], shape: DEFINITION, owner: 'runbook' };
 const ALL = Object.keys(DEFINITION.fields);
 const WORDS = ['name', 'description', 'tags'];
-const TIMES = ['estimated_minutes', 'max_minutes'];
+const ESTIMATE = 'estimated_minutes';
+const TIMES = [ESTIMATE, 'max_minutes'];
 const FOLDED = ['tests'];
 const REST = ALL.filter(
   (name) => tabOf(name) === 'basics' && !['slug', ...WORDS, ...TIMES, ...FOLDED].includes(name),
 );
 const GUIDE = ['purpose', 'target', 'thresholds', 'notFor', 'effects'] as const;
 
-export function Basics({ slug }: { slug: string | undefined }): ReactNode {
+/** Locked, it leaves out the fields that decide what a run does. */
+export function Basics({ slug, isLocked }: { slug: string | undefined; isLocked: boolean }): ReactNode {
   const t = useText();
   return (
     <div className={styles.basics}>
       <div className={`${styles.panel} ${form.fields}`}>
         <ObjectFields {...ROOT} names={WORDS} />
         <SlugField saved={slug} />
-        <ObjectFields {...ROOT} names={TIMES} />
+        <ObjectFields {...ROOT} names={isLocked ? [ESTIMATE] : TIMES} />
         <UnknownFields path={[]} known={ALL} />
       </div>
       <aside className={styles.guide}>
@@ -43,7 +45,7 @@ export function Basics({ slug }: { slug: string | undefined }): ReactNode {
         <blockquote>{t('editorPage.guideExample')}</blockquote>
       </aside>
       <div className={`${styles.panel} ${form.fields}`}>
-        <ObjectFields {...ROOT} names={REST} />
+        {!isLocked && <ObjectFields {...ROOT} names={REST} />}
         <FoldedFields {...ROOT} names={FOLDED} title={t('editorPage.moreOptions')} />
       </div>
     </div>

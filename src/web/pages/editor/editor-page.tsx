@@ -9,8 +9,7 @@ import { Loaded } from '../../kit/loaded.tsx';
 import { EmptyState } from '../../kit/splash.tsx';
 import { ApiError } from '../../lib/api.ts';
 import { runbookLink } from '../../lib/links.ts';
-import { useProject, useProjectApi, useRight } from '../../lib/project.ts';
-import { meQuery } from '../../lib/queries.ts';
+import { useMe, useProject, useProjectApi, useRight } from '../../lib/project.ts';
 import { language, useText } from '../../lib/text.ts';
 import { asYaml } from './document/parse.ts';
 import { Editor } from './editor.tsx';
@@ -21,7 +20,7 @@ import { createEditorStore, StoreContext } from './store.ts';
 export function EditorPage(): ReactNode {
   const [t, { slug }, project, projectApi] = [useText(), useParams(), useProject(), useProjectApi()];
   const mayEdit = useRight('edit');
-  const email = useQuery(meQuery).data?.email ?? '';
+  const email = useMe().id;
   const query = useQuery({ ...runbookQuery(projectApi, slug ?? ''), enabled: slug !== undefined });
   const keyOf = (of: string | undefined): string => draftKey(email, project.name, of);
 

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { RunbookJson } from '../../../api/wire.ts';
+import { RunbookStatus } from '../../common/runbook-marks.tsx';
 import { Badge } from '../../kit/badge.tsx';
 import { Button } from '../../kit/button.tsx';
 import { ConfirmDialog } from '../../kit/confirm.tsx';
@@ -71,9 +72,7 @@ export function Editor({ slug, runbook, base, saved, isRestored, keyOf }: Props)
           }
           badges={
             <>
-              <Badge tone={status === 'active' ? 'good' : 'neutral'}>
-                {t(`editorPage.status_${status}`)}
-              </Badge>
+              <RunbookStatus runbook={{ status }} />
               {isChanged && (
                 <Badge tone="accent">
                   {t(isRestored && draft.base === base ? 'editorPage.restored' : 'editorPage.unsaved')}
@@ -89,7 +88,11 @@ export function Editor({ slug, runbook, base, saved, isRestored, keyOf }: Props)
                 </Button>
               )}
               {status !== 'active' && (
-                <Button busy={saving.isPending} onClick={() => save(false)}>
+                <Button
+                  look={may('activate') ? undefined : 'primary'}
+                  busy={saving.isPending}
+                  onClick={() => save(false)}
+                >
                   {t(status === 'draft' ? 'editorPage.saveDraft' : 'editorPage.saveDisabled')}
                 </Button>
               )}
@@ -107,7 +110,7 @@ export function Editor({ slug, runbook, base, saved, isRestored, keyOf }: Props)
       {!may('edit_steps') && <Notice tone="attention">{t('editorPage.adminsSteps')}</Notice>}
       {status === 'active' && <Notice tone="attention">{t('editorPage.goesLive')}</Notice>}
       {draft.state === 'not_kept' && <Notice tone="danger">{t('editorPage.notKept')}</Notice>}
-      <Panels key={generation} slug={slug} />
+      <Panels key={generation} slug={slug} isLocked={!may('edit_steps')} />
       {saving.theirs !== undefined && (
         <Conflict theirs={saving.theirs} draft={draft} onClose={saving.closeConflict} />
       )}

@@ -1,31 +1,38 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { Button } from '../../kit/button.tsx';
 import { Subtle } from '../../kit/layout.tsx';
+import { Segments } from '../../kit/segments.tsx';
 import { Tabs } from '../../kit/tabs.tsx';
 import { useText } from '../../lib/text.ts';
 import { Basics } from './basics.tsx';
 import { Counts, Findings, useFindings } from './checking/findings.tsx';
 import styles from './editor.module.css';
 import { Knowledge } from './knowledge/knowledge.tsx';
-import { Segments } from './segments.tsx';
-import { Cards, Diagram } from './steps/views.tsx';
+import { Cards, Diagram, LockedCards } from './steps/views.tsx';
 import { useEditor, useStore } from './store.ts';
 import { TABS, tabOf, useTabs, VIEWS } from './tabs.ts';
 
 const YamlView = lazy(async () => ({ default: (await import('./yaml/yaml-view.tsx')).YamlView }));
 
-export function Panels({ slug }: { slug: string | undefined }): ReactNode {
+interface Props {
+  slug: string | undefined;
+  /** What a run does is for an admin to change. */
+  isLocked: boolean;
+}
+
+export function Panels({ slug, isLocked }: Props): ReactNode {
   const [t, store, { tab, view, show }] = [useText(), useStore(), useTabs()];
   const isYaml = tab === 'steps' && view === 'yaml';
   const isReadable = useEditor(() => isYaml || store.model() !== undefined);
   const ofTheWhole = useFindings((place) => place === '');
 
   function panel(): ReactNode {
-    if (isYaml) return <YamlView />;
+    if (isYaml) return <YamlView isLocked={isLocked} />;
     if (!isReadable) return <Waiting onMend={() => show('steps', 'yaml')} />;
-    if (tab === 'basics') return <Basics slug={slug} />;
+    if (tab === 'basics') return <Basics slug={slug} isLocked={isLocked} />;
     if (tab === 'knowledge') return <Knowledge />;
-    if (view === 'cards') return <Cards />;
+    if (view === 'cards') return isLocked ? <LockedCards /> : <Cards />;
+    if (isLocked) return <Diagram />;
     return (
       <Diagram
         onSelect={(place) => {
@@ -46,12 +53,12 @@ export function Panels({ slug }: { slug: string | undefined }): ReactNode {
       {tab === 'steps' && (
         <div className={styles.bar}>
           <Segments
-            label={t('editorPage.view')}
             value={view}
-            options={VIEWS.map((value) => ({ value, label: t(`editorPage.view_${value}`) }))}
+            options={VIEWS}
+            labelOf={(value) => t(`editorPage.view_${value}`)}
             onChange={(value) => show('steps', value)}
           />
-          <Subtle>{t(`editorPage.hint_${view}`)}</Subtle>
+          <Subtle>{t(isLocked ? 'editorPage.readOnly' : `editorPage.hint_${view}`)}</Subtle>
         </div>
       )}
       {isReadable && !isYaml && <Findings findings={ofTheWhole} />}
@@ -64,7 +71,7 @@ function Waiting({ onMend }: { onMend(): void }): ReactNode {
   const t = useText();
   const findings = useFindings(() => true).map((finding) => ({
     ...finding,
-    message: `${t('editorPage.line', { line: finding.line ?? 1 })}: ${finding.message}`,
+    message: `${t('web.line', { line: finding.line ?? 1 })}: ${finding.message}`,
   }));
   return (
     <div className={`${styles.panel} ${styles.waiting}`}>

@@ -1,37 +1,15 @@
-import { type UseQueryOptions, useQuery } from '@tanstack/react-query';
+import type { UseQueryOptions } from '@tanstack/react-query';
 import type { List, RunbookJson, RunbookSummaryJson } from '../../../api/wire.ts';
-import type { ConnectionSummary } from '../../../definition/schema/connection.ts';
-import { api, path } from '../../lib/api.ts';
-import { useProjectApi } from '../../lib/project.ts';
-
-export type Connection = ConnectionSummary & { name: string };
-
-export function runbookAddress(projectApi: string, slug: string): string {
-  return projectApi + path`/runbooks/${slug}`;
-}
+import { runbookAddress, useRead } from '../../common/queries.ts';
+import { api } from '../../lib/api.ts';
 
 /** Never from the cache of an earlier visit: an edit must start from the newest version. */
 export function runbookQuery(projectApi: string, slug: string): UseQueryOptions<RunbookJson> {
-  return fresh(runbookAddress(projectApi, slug));
+  const address = projectApi + runbookAddress(slug);
+  return { queryKey: ['editor', address], queryFn: ({ signal }) => api(address, { signal }), gcTime: 0 };
 }
 
-export function useConnections(): Connection[] | undefined {
-  return useList('connections');
-}
-
+/** Read once for each visit, however many fields ask. */
 export function useRunbooks(): RunbookSummaryJson[] | undefined {
-  return useList('runbooks');
-}
-
-function useList<Item>(name: string): Item[] | undefined {
-  const query = fresh<List<Item>>(`${useProjectApi()}/${name}`);
-  return useQuery({ ...query, refetchOnMount: false }).data?.items;
-}
-
-function fresh<Data>(address: string): UseQueryOptions<Data> {
-  return {
-    queryKey: ['editor', address],
-    queryFn: ({ signal }) => api<Data>(address, { signal }),
-    gcTime: 0,
-  };
+  return useRead<List<RunbookSummaryJson>>('/runbooks', { gcTime: 0, refetchOnMount: false }).data?.items;
 }

@@ -10,8 +10,9 @@ import { RelativeTime } from '../../kit/relative-time.tsx';
 import { Tabs } from '../../kit/tabs.tsx';
 import { path } from '../../lib/api.ts';
 import { runLink } from '../../lib/links.ts';
+import { useMe } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { change, useMe } from '../settings/parts/data.ts';
+import { change } from '../settings/parts/data.ts';
 import { Entry, Listing } from '../settings/parts/listing.tsx';
 import { usePages } from '../settings/parts/paging.tsx';
 

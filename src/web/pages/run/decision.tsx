@@ -6,7 +6,7 @@ import type { ActionName } from '../../../engine/step-state.ts';
 import { InputFields, type Typed } from '../../common/input-fields.tsx';
 import { Button } from '../../kit/button.tsx';
 import { TextArea } from '../../kit/field.tsx';
-import { Row, Subtle } from '../../kit/layout.tsx';
+import { Prose, Row, Subtle } from '../../kit/layout.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
 import { fullTime } from '../../lib/format.ts';
@@ -84,7 +84,7 @@ function Wait({ run, waiting, step, sending }: WaitProps): ReactNode {
         </Subtle>
         {waiting.run !== run.id && <Link to={runLink(waiting.run)}>{t('runPage.inChild')}</Link>}
       </Row>
-      {!isPaused && <p className={styles.prose}>{step.message}</p>}
+      {!isPaused && <Prose>{step.message}</Prose>}
       <Aftermath step={step} />
       <Briefing blocks={run.briefing} />
       {isPaused && waiting.expires_at && (

@@ -5,6 +5,7 @@ import { Values } from '../../common/code.tsx';
 import type { FlowSource } from '../../common/flow/graph.ts';
 import { Flow } from '../../common/flow/index.tsx';
 import { useRead } from '../../common/queries.ts';
+import { Starter } from '../../common/starter.tsx';
 import { ModeBadge, StatusBadge } from '../../common/status.tsx';
 import { Facts, Page, PageHeader, Section } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
@@ -133,7 +134,7 @@ function About({ run }: OfView): ReactNode {
     <Section title={t('runPage.about')}>
       <Facts
         facts={[
-          [t('web.startedBy'), run.started_by],
+          [t('web.startedBy'), <Starter key="starter" name={run.started_by} type={run.trigger.type} />],
           [t('web.started'), <RelativeTime key="started" time={run.started_at} />],
           [t('web.took'), elapsed(run.started_at, run.ended_at)],
           [t('runPage.lock'), run.lock && <code key="lock">{run.lock.key}</code>],

@@ -2,6 +2,7 @@ import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { RunbookJson } from '../../../api/wire.ts';
+import { runbookAddress } from '../../common/queries.ts';
 import { Button, LinkButton } from '../../kit/button.tsx';
 import { ConfirmDialog } from '../../kit/confirm.tsx';
 import { Input } from '../../kit/field.tsx';
@@ -14,7 +15,7 @@ import { queryClient } from '../../lib/queries.ts';
 import { useText } from '../../lib/text.ts';
 import { type DialogProps, RunDialog } from './run-dialog.tsx';
 import styles from './runbook.module.css';
-import { addressOf, type OfWhole, useChange } from './use-change.ts';
+import { type OfWhole, useChange } from './use-change.ts';
 
 const DIALOGS = { run: RunDialog, duplicate: Duplicate, draft: BackToDraft, delete: Delete };
 
@@ -59,7 +60,7 @@ export function Actions({ runbook }: OfWhole): ReactNode {
 function Duplicate({ runbook, onClose }: DialogProps): ReactNode {
   const t = useText();
   const [, navigate] = useLocation();
-  const address = useProjectApi() + addressOf(runbook.slug);
+  const address = useProjectApi() + runbookAddress(runbook.slug);
   const [name, setName] = useState(t('runbooksPage.copyName', { name: runbook.name }));
   const [slug, setSlug] = useState(`${runbook.slug}-copy`);
   async function duplicate(): Promise<void> {
@@ -106,7 +107,7 @@ function Delete({ runbook: { slug, name }, onClose }: DialogProps): ReactNode {
   const [, navigate] = useLocation();
   const project = useProjectApi();
   async function remove(): Promise<void> {
-    await api(project + addressOf(slug), { method: 'DELETE' });
+    await api(project + runbookAddress(slug), { method: 'DELETE' });
     // The list must not show it, and a new runbook of this slug must not inherit its versions.
     queryClient.removeQueries({
       predicate: ({ queryKey }) => String(queryKey[0]).startsWith(`${project}/runbooks`),

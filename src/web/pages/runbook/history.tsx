@@ -1,19 +1,19 @@
-import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import type { Trigger } from '../../../api/openapi/replies/integrations.ts';
 import type { List, RunRowJson } from '../../../api/wire.ts';
+import { useGrowingList, useRead } from '../../common/queries.ts';
+import { Starter } from '../../common/starter.tsx';
 import { ModeBadge, StatusBadge } from '../../common/status.tsx';
 import { Badge } from '../../kit/badge.tsx';
-import { Button } from '../../kit/button.tsx';
 import { Row } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
+import { ShowMore } from '../../kit/show-more.tsx';
 import { EmptyState } from '../../kit/splash.tsx';
 import { type Column, Table } from '../../kit/table.tsx';
-import { api } from '../../lib/api.ts';
 import { elapsed } from '../../lib/format.ts';
 import { runLink } from '../../lib/links.ts';
-import { useProjectApi } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
 import type { OfWhole } from './use-change.ts';
 
@@ -23,19 +23,10 @@ const REFRESH_MS = 10_000;
 export function History({ runbook: { slug } }: OfWhole): ReactNode {
   const t = useText();
   const [, navigate] = useLocation();
-  const address = `${useProjectApi()}/runs`;
-  const query = useInfiniteQuery({
-    queryKey: [address, 'history', slug],
-    queryFn: ({ pageParam, signal }) =>
-      api<List<RunRowJson>>(address, {
-        query: { runbook: slug, branches: 'false', limit: PAGE_LENGTH, cursor: pageParam },
-        signal,
-      }),
-    initialPageParam: '',
-    getNextPageParam: ({ next }) => next,
-    select: ({ pages }) => pages.flatMap(({ items }) => items),
-    refetchInterval: REFRESH_MS,
-  });
+  const search = new URLSearchParams({ runbook: slug, branches: 'false', limit: String(PAGE_LENGTH) });
+  const query = useGrowingList<List<RunRowJson>>(`/runs?${search}`, REFRESH_MS);
+  const runs = query.data?.flatMap(({ items }) => items) ?? [];
+  const triggers = useRead<List<Trigger>>('/triggers').data?.items;
   const columns: Column<RunRowJson>[] = [
     {
       key: 'run',
@@ -50,14 +41,20 @@ export function History({ runbook: { slug } }: OfWhole): ReactNode {
         </Row>
       ),
     },
-    { key: 'by', header: t('web.startedBy'), cell: (run) => run.started_by },
+    {
+      key: 'by',
+      header: t('web.startedBy'),
+      cell: ({ started_by: name }) => (
+        <Starter name={name} type={triggers?.find((trigger) => trigger.name === name)?.type} />
+      ),
+    },
     { key: 'at', header: t('web.started'), cell: (run) => <RelativeTime time={run.started_at} /> },
     { key: 'took', header: t('web.took'), cell: (run) => elapsed(run.started_at, run.ended_at) },
   ];
   return (
     <>
       <Loaded query={query}>
-        {(runs) =>
+        {() =>
           runs.length > 0 ? (
             <Table
               label={t('runbooksPage.history')}
@@ -71,11 +68,7 @@ export function History({ runbook: { slug } }: OfWhole): ReactNode {
           )
         }
       </Loaded>
-      {query.hasNextPage && (
-        <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-          {t('web.showMore')}
-        </Button>
-      )}
+      <ShowMore query={query} />
     </>
   );
 }

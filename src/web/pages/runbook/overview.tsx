@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { Markdown } from '../../common/markdown.tsx';
 import { Estimate, LastRun, LatestRun, SuccessRate } from '../../common/runbook-marks.tsx';
 import { Badge } from '../../kit/badge.tsx';
-import { Facts, Row, Section, Stack } from '../../kit/layout.tsx';
+import { Facts, Prose, Row, Section, Stack } from '../../kit/layout.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
 import { duration } from '../../lib/format.ts';
 import { useText } from '../../lib/text.ts';
@@ -52,7 +52,7 @@ function Basics({ runbook }: OfWhole): ReactNode {
   const inputs = Object.keys(resolved.inputs).join(', ');
   return (
     <Section title={t('runbooksPage.basics')}>
-      {description && <p className={styles.prose}>{description}</p>}
+      <Prose>{description}</Prose>
       {tags.length > 0 && (
         <Row>
           {[...new Set(tags)].map((tag) => (

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { RunJson } from '../../../api/wire.ts';
 import { InputFields, type Typed } from '../../common/input-fields.tsx';
+import { runbookAddress } from '../../common/queries.ts';
 import { ConfirmDialog } from '../../kit/confirm.tsx';
 import { Checkbox } from '../../kit/switch.tsx';
 import { api } from '../../lib/api.ts';
@@ -10,7 +11,7 @@ import { runLink } from '../../lib/links.ts';
 import { useProjectApi } from '../../lib/project.ts';
 import { randomKey } from '../../lib/random-key.ts';
 import { useText } from '../../lib/text.ts';
-import { addressOf, type OfWhole } from './use-change.ts';
+import type { OfWhole } from './use-change.ts';
 
 export interface DialogProps extends OfWhole {
   onClose(): void;
@@ -19,7 +20,7 @@ export interface DialogProps extends OfWhole {
 export function RunDialog({ runbook: { slug, name, resolved }, onClose }: DialogProps): ReactNode {
   const t = useText();
   const [, navigate] = useLocation();
-  const address = useProjectApi() + addressOf(slug);
+  const address = useProjectApi() + runbookAddress(slug);
   const [typed, setTyped] = useState<Typed>(new Map());
   const [isTest, setTest] = useState(true);
   // If the answer is lost and the person presses again, that finds the first run and starts no second.

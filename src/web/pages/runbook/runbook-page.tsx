@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
 import type { RunbookJson } from '../../../api/wire.ts';
-import { useRead } from '../../common/queries.ts';
+import { runbookAddress, useRead } from '../../common/queries.ts';
 import { RunbookStatus } from '../../common/runbook-marks.tsx';
 import { Badge } from '../../kit/badge.tsx';
 import { Page, PageHeader } from '../../kit/layout.tsx';
@@ -12,7 +12,7 @@ import { useText } from '../../lib/text.ts';
 import { Actions } from './actions.tsx';
 import { History } from './history.tsx';
 import { Overview } from './overview.tsx';
-import { addressOf, type OfWhole } from './use-change.ts';
+import type { OfWhole } from './use-change.ts';
 import { Versions } from './versions.tsx';
 
 const TABS = ['overview', 'history', 'versions'] as const;
@@ -21,7 +21,7 @@ const PANELS = { overview: Overview, history: History, versions: Versions };
 export function RunbookPage(): ReactNode {
   const t = useText();
   const { slug } = useParams<{ slug: string }>();
-  const query = useRead<RunbookJson>(addressOf(slug));
+  const query = useRead<RunbookJson>(runbookAddress(slug));
   return (
     <Page>
       <Loaded query={query}>{(runbook) => <Runbook key={runbook.slug} runbook={runbook} />}</Loaded>

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Section } from '../../kit/layout.tsx';
+import { Section, Subtle } from '../../kit/layout.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
 import { Switch } from '../../kit/switch.tsx';
 import { useRight } from '../../lib/project.ts';
@@ -19,26 +19,30 @@ export function Switches({ runbook }: OfWhole): ReactNode {
   const mayEdit = useRight('edit');
   const mayProtect = useRight('administer');
   if (!(isActive ? mayStop : mayEdit)) return null;
-  const isActiveBarred = !isActive && !may.includes('activate');
-  const isWorkersBarred = !workers.allowed && !may.includes('open_to_workers');
   return (
     <Section title={t('runbooksPage.access')}>
-      <Switch
-        label={t('runbooksPage.status_active')}
-        hint={t(isActiveBarred ? 'runbooksPage.adminSwitches' : 'runbooksPage.activeHint')}
-        disabled={isActiveBarred}
-        checked={isActive}
-        onChange={(on) => mutate(['status', { status: on ? 'active' : 'disabled' }])}
-      />
-      {mayEdit && workers.restricted && (
+      {isActive || may.includes('activate') ? (
         <Switch
-          label={t('runbooksPage.workers')}
-          hint={t(isWorkersBarred ? 'runbooksPage.adminSwitches' : 'runbooksPage.workersHint')}
-          disabled={isWorkersBarred}
-          checked={workers.allowed}
-          onChange={(allowed) => mutate(['workers', { allowed }])}
+          label={t('runbooksPage.status_active')}
+          hint={t('runbooksPage.activeHint')}
+          checked={isActive}
+          onChange={(on) => mutate(['status', { status: on ? 'active' : 'disabled' }])}
         />
+      ) : (
+        <Subtle>{t('runbooksPage.adminActivates')}</Subtle>
       )}
+      {mayEdit &&
+        workers.restricted &&
+        (workers.allowed || may.includes('open_to_workers') ? (
+          <Switch
+            label={t('runbooksPage.workers')}
+            hint={t('runbooksPage.workersHint')}
+            checked={workers.allowed}
+            onChange={(allowed) => mutate(['workers', { allowed }])}
+          />
+        ) : (
+          <Subtle>{t('runbooksPage.adminOpens')}</Subtle>
+        ))}
       {mayProtect && (
         <Switch
           label={t('runbooksPage.protected')}

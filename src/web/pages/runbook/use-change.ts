@@ -1,5 +1,6 @@
 import type { RunbookJson } from '../../../api/wire.ts';
-import { api, path } from '../../lib/api.ts';
+import { runbookAddress } from '../../common/queries.ts';
+import { api } from '../../lib/api.ts';
 import { useProjectApi } from '../../lib/project.ts';
 import { queryClient } from '../../lib/queries.ts';
 
@@ -9,13 +10,9 @@ export interface OfWhole {
 
 type Change = (rest: string, call: Parameters<typeof api>[1]) => Promise<void>;
 
-export function addressOf(slug: string): string {
-  return path`/runbooks/${slug}`;
-}
-
 /** Sends a change to an address under the runbook's. A refusal may mean that the page was behind, so it is read again either way. */
 export function useChange(slug: string): Change {
-  const address = useProjectApi() + addressOf(slug);
+  const address = useProjectApi() + runbookAddress(slug);
   return (rest, call) =>
     api(address + rest, call).finally(() => queryClient.invalidateQueries({ queryKey: [address] }));
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { List, VersionJson } from '../../../api/wire.ts';
-import { useRead } from '../../common/queries.ts';
+import { Diff } from '../../common/diff.tsx';
+import { runbookAddress, useRead } from '../../common/queries.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Button } from '../../kit/button.tsx';
 import { ConfirmDialog } from '../../kit/confirm.tsx';
@@ -10,24 +11,16 @@ import { RelativeTime } from '../../kit/relative-time.tsx';
 import { toast } from '../../kit/toast.tsx';
 import { useText } from '../../lib/text.ts';
 import styles from './runbook.module.css';
-import { addressOf, type OfWhole, useChange } from './use-change.ts';
-
-/** A patch opens with a line for each side's name. */
-const FILE_NAMES = 2;
-const LINE_TONES = new Map([
-  ['+', 'good'],
-  ['-', 'danger'],
-  ['@', 'neutral'],
-]);
+import { type OfWhole, useChange } from './use-change.ts';
 
 export function Versions({ runbook }: OfWhole): ReactNode {
   const t = useText();
-  const mayEdit = runbook.may.includes('edit');
+  const mayRestore = runbook.may.includes('edit_steps');
   const [picked, pick] = useState<number>();
   const [restoring, setRestoring] = useState<number>();
   const { slug, version: newest } = runbook;
   const shown = picked ?? newest;
-  const query = useRead<List<VersionJson>>(`${addressOf(slug)}/versions`, { revision: newest });
+  const query = useRead<List<VersionJson>>(`${runbookAddress(slug)}/versions`, { revision: newest });
   return (
     <div className={styles.versions}>
       <div className={styles.versionList}>
@@ -52,13 +45,16 @@ export function Versions({ runbook }: OfWhole): ReactNode {
       <Section
         title={t('runbooksPage.changesIn', { version: shown })}
         actions={
-          mayEdit &&
+          mayRestore &&
           shown !== newest && (
             <Button onClick={() => setRestoring(shown)}>{t('runbooksPage.restoreThis')}</Button>
           )
         }
       >
-        <Diff slug={slug} from={shown - 1} to={shown} />
+        {shown !== newest && !mayRestore && runbook.may.includes('edit') && (
+          <Subtle>{t('runbooksPage.adminRestores')}</Subtle>
+        )}
+        <Changes slug={slug} from={shown - 1} to={shown} />
       </Section>
       {restoring && (
         <Restore
@@ -96,29 +92,19 @@ function Restore({
       onClose={onClose}
     >
       <p>{t('runbooksPage.restoreText')}</p>
-      <Diff slug={runbook.slug} from={runbook.version} to={version} />
+      <Changes slug={runbook.slug} from={runbook.version} to={version} />
     </ConfirmDialog>
   );
 }
 
-function Diff({ slug, from, to }: { slug: string; from: number; to: number }): ReactNode {
+function Changes({ slug, from, to }: { slug: string; from: number; to: number }): ReactNode {
   const t = useText();
-  const query = useRead<string>(`${addressOf(slug)}/versions/${to}/diff?from=${from}`);
+  const query = useRead<string>(`${runbookAddress(slug)}/versions/${to}/diff?from=${from}`);
   return (
     <Loaded query={query}>
-      {(patch) => {
-        const lines = [...patch.matchAll(/^(?:[ +-]|@@).*$/gm)].slice(FILE_NAMES);
-        if (lines.length === 0) return <Subtle>{t('runbooksPage.noChanges')}</Subtle>;
-        return (
-          <pre className={styles.diff}>
-            {lines.map(({ 0: line, index }) => (
-              <span key={index} data-tone={LINE_TONES.get(line.charAt(0))}>
-                {line}
-              </span>
-            ))}
-          </pre>
-        );
-      }}
+      {(patch) =>
+        /^@@/m.test(patch) ? <Diff patch={patch} /> : <Subtle>{t('runbooksPage.noChanges')}</Subtle>
+      }
     </Loaded>
   );
 }

@@ -1,4 +1,3 @@
-import type { RunbookSummaryJson as Runbook } from '../../../api/wire.ts';
 import type { Sort } from '../../kit/table.tsx';
 
 export const TABS = ['all', 'draft', 'active', 'disabled'] as const;
@@ -10,22 +9,17 @@ export interface Filter {
   sort: Sort;
 }
 
-/** A runbook that lacks the value comes last, whichever way the list is sorted. */
-const SORT_VALUES = new Map<string, (runbook: Runbook) => number | string | null>([
-  ['status', ({ status }) => TABS.indexOf(status)],
-  ['rate', ({ figures }) => figures.success_rate],
-  ['runs', ({ figures }) => figures.runs],
-  ['last', ({ figures }) => figures.last_run_at],
-  ['updated', ({ updated_at }) => updated_at],
-]);
+const SORTABLE = ['status', 'rate', 'runs', 'last', 'updated'];
+const ROWS_AT_ONCE = 50;
 const NEWEST_FIRST = '-updated';
 
 export function isSortable(key: string): boolean {
-  return SORT_VALUES.has(key);
+  return SORTABLE.includes(key);
 }
 
 export function filterIn(params: URLSearchParams): Filter {
-  const sort = params.get('sort') ?? NEWEST_FIRST;
+  const asked = params.get('sort') ?? '';
+  const sort = isSortable(asked.replace(/^-/, '')) ? asked : NEWEST_FIRST;
   return {
     tab: TABS.find((tab) => tab === params.get('status')) ?? 'all',
     words: params.get('q') ?? '',
@@ -43,30 +37,14 @@ export function paramsOf({ tab, words, tags, sort }: Filter): URLSearchParams {
   return params;
 }
 
-/** Those with every word in their name or slug, and with any of the tags. */
-export function matching(runbooks: readonly Runbook[], { words, tags }: Filter): Runbook[] {
-  const wanted = folded(words).match(/\S+/g) ?? [];
-  return runbooks.filter((runbook) => {
-    const name = folded(`${runbook.name} ${runbook.slug}`);
-    const isTagged = tags.length === 0 || runbook.tags.some((tag) => tags.includes(tag));
-    return isTagged && wanted.every((word) => name.includes(word));
-  });
-}
-
-export function inTab(runbooks: readonly Runbook[], tab: Filter['tab']): Runbook[] {
-  return runbooks.filter(({ status }) => tab === 'all' || status === tab);
-}
-
-export function sorted(runbooks: readonly Runbook[], { key, descending }: Sort): Runbook[] {
-  const read = SORT_VALUES.get(key) ?? (() => null);
-  return runbooks.toSorted((one, other) => {
-    const [a, b] = [read(one), read(other)];
-    if (a === b) return 0;
-    if (a === null || b === null) return a === null ? 1 : -1;
-    return a < b === descending ? 1 : -1;
-  });
-}
-
-function folded(text: string): string {
-  return text.normalize('NFKC').toLowerCase();
+/** The same, as the API takes it. */
+export function queryOf({ tab, words, tags, sort }: Filter): URLSearchParams {
+  return new URLSearchParams([
+    ...tags.map((tag) => ['tag', tag]),
+    ['status', tab === 'all' ? '' : tab],
+    ['name', words.trim()],
+    ['sort', sort.key],
+    ['order', sort.descending ? 'desc' : 'asc'],
+    ['limit', String(ROWS_AT_ONCE)],
+  ]);
 }

@@ -1,27 +1,33 @@
-import { type ReactNode, useState } from 'react';
+import type { UseInfiniteQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
-import type { List, RunbookSummaryJson } from '../../../api/wire.ts';
-import { useRead } from '../../common/queries.ts';
+import type { RunbookPageJson } from '../../../api/openapi/replies/runbooks.ts';
+import { useGrowingList } from '../../common/queries.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Button, LinkButton } from '../../kit/button.tsx';
 import { Input } from '../../kit/field.tsx';
 import { Page, PageHeader } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
+import { ShowMore } from '../../kit/show-more.tsx';
 import { EmptyState } from '../../kit/splash.tsx';
 import { Tabs } from '../../kit/tabs.tsx';
 import { useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { type Filter, filterIn, inTab, matching, paramsOf, sorted, TABS } from './filter.ts';
+import { type Filter, filterIn, paramsOf, queryOf, TABS } from './filter.ts';
 import { RunbookTable } from './runbook-table.tsx';
 import styles from './runbooks.module.css';
 import { TagFilter } from './tag-filter.tsx';
 
-const ROWS_AT_ONCE = 50;
+const LONGEST_SEARCH = 300;
 
 export function RunbooksPage(): ReactNode {
   const t = useText();
   const mayEdit = useRight('edit');
-  const query = useRead<List<RunbookSummaryJson>>('/runbooks');
+  const [params, setParams] = useSearchParams();
+  const filter = filterIn(params);
+  const query = useGrowingList<RunbookPageJson>(`/runbooks?${queryOf(filter)}`);
+  const change = (changed: Partial<Filter>): void =>
+    setParams(paramsOf({ ...filter, ...changed }), { replace: true });
   return (
     <Page>
       <PageHeader
@@ -34,36 +40,36 @@ export function RunbooksPage(): ReactNode {
           )
         }
       />
-      <Loaded query={query}>
-        {({ items }) =>
-          items.length > 0 ? (
-            <Runbooks all={items} />
-          ) : (
-            <EmptyState title={t('runbooksPage.noneTitle')}>
-              <p>{t(mayEdit ? 'runbooksPage.none' : 'runbooksPage.noneToSee')}</p>
-            </EmptyState>
-          )
-        }
-      </Loaded>
+      {query.data?.[0]?.overview?.total === 0 ? (
+        <EmptyState title={t('runbooksPage.noneTitle')}>
+          <p>{t(mayEdit ? 'runbooksPage.none' : 'runbooksPage.noneToSee')}</p>
+        </EmptyState>
+      ) : (
+        <Runbooks query={query} filter={filter} change={change} />
+      )}
     </Page>
   );
 }
 
-function Runbooks({ all }: { all: RunbookSummaryJson[] }): ReactNode {
+interface Props {
+  query: UseInfiniteQueryResult<RunbookPageJson[]>;
+  filter: Filter;
+  change(changed: Partial<Filter>): void;
+}
+
+function Runbooks({ query, filter, change }: Props): ReactNode {
   const t = useText();
-  const [params, setParams] = useSearchParams();
-  const [limit, setLimit] = useState(ROWS_AT_ONCE);
-  const filter = filterIn(params);
-  const found = matching(all, filter);
-  const rows = sorted(inTab(found, filter.tab), filter.sort);
-  function change(changed: Partial<Filter>): void {
-    setParams(paramsOf({ ...filter, ...changed }), { replace: true });
-    setLimit(ROWS_AT_ONCE);
-  }
+  const { counts, tags = [] } = query.data?.[0]?.overview ?? {};
+  // A runbook that moved between the reading of two pages may be in both.
+  const rows = [
+    ...new Map(query.data?.flatMap(({ items }) => items.map((item) => [item.slug, item]))).values(),
+  ];
   const tabs = TABS.map((value) => ({
     value,
     label: t(`runbooksPage.status_${value}`),
-    badge: <Badge>{inTab(found, value).length}</Badge>,
+    badge: counts && (
+      <Badge>{value === 'all' ? counts.draft + counts.active + counts.disabled : counts[value]}</Badge>
+    ),
   }));
   return (
     <Tabs label={t('runbooksPage.status')} value={filter.tab} tabs={tabs} onChange={(tab) => change({ tab })}>
@@ -71,25 +77,28 @@ function Runbooks({ all }: { all: RunbookSummaryJson[] }): ReactNode {
         <Input
           type="search"
           hideLabel
+          maxLength={LONGEST_SEARCH}
           label={t('runbooksPage.search')}
           placeholder={t('runbooksPage.search')}
           value={filter.words}
           onChange={(words) => change({ words })}
         />
-        <TagFilter runbooks={all} chosen={filter.tags} onChange={(tags) => change({ tags })} />
+        <TagFilter known={tags} chosen={filter.tags} onChange={(tags) => change({ tags })} />
       </search>
-      {rows.length > 0 ? (
-        <RunbookTable rows={rows.slice(0, limit)} sort={filter.sort} onSort={(sort) => change({ sort })} />
-      ) : (
-        <EmptyState title={t('runbooksPage.noMatch')}>
-          <Button onClick={() => change({ tab: 'all', words: '', tags: [] })}>
-            {t('runbooksPage.clearFilters')}
-          </Button>
-        </EmptyState>
-      )}
-      {rows.length > limit && (
-        <Button onClick={() => setLimit(limit + ROWS_AT_ONCE)}>{t('web.showMore')}</Button>
-      )}
+      <Loaded query={query}>
+        {() =>
+          rows.length > 0 ? (
+            <RunbookTable rows={rows} sort={filter.sort} onSort={(sort) => change({ sort })} />
+          ) : (
+            <EmptyState title={t('runbooksPage.noMatch')}>
+              <Button onClick={() => change({ tab: 'all', words: '', tags: [] })}>
+                {t('runbooksPage.clearFilters')}
+              </Button>
+            </EmptyState>
+          )
+        }
+      </Loaded>
+      <ShowMore query={query} />
     </Tabs>
   );
 }

@@ -1,6 +1,5 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { RunbookSummaryJson } from '../../../api/wire.ts';
 import { Button } from '../../kit/button.tsx';
 import { Input } from '../../kit/field.tsx';
 import { Menu } from '../../kit/menu.tsx';
@@ -9,7 +8,7 @@ import { useText } from '../../lib/text.ts';
 import styles from './runbooks.module.css';
 
 interface Props {
-  runbooks: readonly RunbookSummaryJson[];
+  known: readonly string[];
   chosen: string[];
   onChange(tags: string[]): void;
 }
@@ -17,13 +16,10 @@ interface Props {
 const SEEN_AT_A_GLANCE = 10;
 const MOST_OFFERED = 100;
 
-export function TagFilter({ runbooks, chosen, onChange }: Props): ReactNode {
+export function TagFilter({ known, chosen, onChange }: Props): ReactNode {
   const t = useText();
   const [typed, setTyped] = useState('');
-  const tags = useMemo(
-    () => [...new Set(runbooks.flatMap(({ tags }) => tags))].sort(new Intl.Collator().compare),
-    [runbooks],
-  );
+  const tags = useMemo(() => known.toSorted(new Intl.Collator().compare), [known]);
   const offered = tags
     .filter((tag) => tag.toLowerCase().includes(typed.toLowerCase()))
     .slice(0, MOST_OFFERED);

@@ -7,7 +7,7 @@ import { Checkbox } from '../../kit/switch.tsx';
 import { path } from '../../lib/api.ts';
 import { useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { Code, Opener, Remove, Secret } from './parts/controls.tsx';
+import { LiteralInput, Opener, Remove, Secret } from './parts/controls.tsx';
 import { Copyable } from './parts/copyable.tsx';
 import { useChange, useList } from './parts/data.ts';
 import { type Bound, FormDialog } from './parts/form.tsx';
@@ -110,15 +110,15 @@ function AgentForm({ agent, others = [], onClose }: FormProps): ReactNode {
     >
       {({ field }) => (
         <>
-          {!agent && <Code label={t('settingsPage.name')} {...field('name')} />}
+          {!agent && <LiteralInput label={t('settingsPage.name')} {...field('name')} />}
           <Input label={t('settingsPage.description')} {...field('description')} />
           <LinkedRunbooks {...field('runbooks')} />
-          <Code
+          <LiteralInput
             label={t('settingsPage.channel')}
             hint={t('settingsPage.channelHint')}
             {...field('channel')}
           />
-          <Code
+          <LiteralInput
             label={t('settingsPage.webhookUrl')}
             hint={t('settingsPage.webhookUrlHint')}
             inputMode="url"

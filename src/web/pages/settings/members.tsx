@@ -3,11 +3,12 @@ import type { Member, Project } from '../../../api/openapi/replies/people.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { PageHeader, Section, Subtle } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
+import { Select } from '../../kit/select.tsx';
 import { path } from '../../lib/api.ts';
-import { useRight } from '../../lib/project.ts';
+import { useMe, useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { Choice, Code, Opener, Remove } from './parts/controls.tsx';
-import { useChange, useList, useMe, useRead } from './parts/data.ts';
+import { LiteralInput, Opener, Remove } from './parts/controls.tsx';
+import { useChange, useList, useSetting } from './parts/data.ts';
 import { FormDialog } from './parts/form.tsx';
 import { Entry, Listing } from './parts/listing.tsx';
 import { RoleBadge, RoleChoice } from './parts/roles.tsx';
@@ -50,14 +51,14 @@ export function Members(): ReactNode {
             badges={
               <>
                 <RoleBadge of={member.role} />
-                {member.email === me.email && <Badge>{t('settingsPage.you')}</Badge>}
+                {member.email === me.id && <Badge>{t('settingsPage.you')}</Badge>}
               </>
             }
             actions={isAdmin && actionsOn(member)}
           />
         )}
       </Listing>
-      <Loaded query={useRead<Project>('')}>{(project) => <DefaultRole project={project} />}</Loaded>
+      <Loaded query={useSetting<Project>('')}>{(project) => <DefaultRole project={project} />}</Loaded>
     </>
   );
 }
@@ -85,7 +86,7 @@ function MemberForm({ member, others = [], onClose }: FormProps): ReactNode {
       {({ field }) => (
         <>
           {!member && (
-            <Code
+            <LiteralInput
               label={t('settingsPage.email')}
               hint={t('settingsPage.emailHint')}
               inputMode="email"
@@ -114,7 +115,7 @@ function DefaultRole({ project }: { project: Project }): ReactNode {
           onClose={close}
         >
           {({ field, values }) => (
-            <Choice
+            <Select
               label={t('settingsPage.defaultRoleAbout')}
               hint={t(`settingsPage.roleHint_${values.role}`)}
               options={['none', 'viewer', 'worker']}

@@ -4,11 +4,11 @@ import type { Preferences } from '../../../api/openapi/replies/inbox.ts';
 import { PageHeader, Section } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
+import { Select } from '../../kit/select.tsx';
 import { Switch } from '../../kit/switch.tsx';
 import { api } from '../../lib/api.ts';
 import { queryClient } from '../../lib/queries.ts';
-import { LANGUAGES, useText } from '../../lib/text.ts';
-import { Choice } from './parts/controls.tsx';
+import { LANGUAGE_NAMES, LANGUAGES, useText } from '../../lib/text.ts';
 
 const PREFERENCES = '/api/v1/me/preferences';
 const queryKey = ['preferences'];
@@ -48,13 +48,11 @@ function Switches({ stored }: { stored: Preferences }): ReactNode {
           checked={shown.email}
           onChange={(email) => set({ email })}
         />
-        <Choice
+        <Select
           label={t('settingsPage.mailLanguage')}
           value={shown.locale ?? ''}
-          options={['', ...LANGUAGES.map(({ value }) => value)]}
-          labelOf={(locale) =>
-            LANGUAGES.find(({ value }) => value === locale)?.label ?? t('settingsPage.serverLanguage')
-          }
+          options={['', ...LANGUAGES]}
+          labelOf={(locale) => (locale ? LANGUAGE_NAMES[locale] : t('settingsPage.serverLanguage'))}
           onChange={(locale) => set({ locale: locale || null })}
         />
       </Section>

@@ -3,11 +3,12 @@ import { Link } from 'wouter';
 import type { Project } from '../../../api/openapi/replies/people.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { PageHeader, Section, Subtle } from '../../kit/layout.tsx';
+import { Select } from '../../kit/select.tsx';
 import { path } from '../../lib/api.ts';
-import { useProject, useRight } from '../../lib/project.ts';
+import { useMe, useProject, useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { Choice, Code, Opener, Remove } from './parts/controls.tsx';
-import { change, useChange, useMe, useRead } from './parts/data.ts';
+import { LiteralInput, Opener, Remove } from './parts/controls.tsx';
+import { change, useChange, useSetting } from './parts/data.ts';
 import { FormDialog } from './parts/form.tsx';
 import { Entry, Listing } from './parts/listing.tsx';
 import { RoleBadge } from './parts/roles.tsx';
@@ -32,7 +33,7 @@ export function Projects(): ReactNode {
           onClose={close}
         >
           {({ field }) => (
-            <Code
+            <LiteralInput
               label={t('settingsPage.name')}
               hint={t('settingsPage.projectNameHint')}
               {...field('name')}
@@ -66,7 +67,7 @@ function Channels({ project }: { project: string }): ReactNode {
   const t = useText();
   const changeHere = useChange();
   const isAdmin = useRight('administer');
-  const { data, error } = useRead<Project>('');
+  const { data, error } = useSetting<Project>('');
   const placeOf = ({ service, id }: Channel): string => path`/channels/${service}/${required('id', id)}`;
   const add = (
     <Opener label={t('settingsPage.bindChannel')}>
@@ -79,13 +80,13 @@ function Channels({ project }: { project: string }): ReactNode {
         >
           {({ field, values }) => (
             <>
-              <Choice
+              <Select
                 label={t('settingsPage.service')}
                 options={['slack', 'teams']}
                 labelOf={(service) => SERVICES[service]}
                 {...field('service')}
               />
-              <Code
+              <LiteralInput
                 label={t('settingsPage.channelId')}
                 hint={t(`settingsPage.channelIdHint_${values.service}`)}
                 {...field('id')}

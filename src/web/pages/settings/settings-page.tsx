@@ -1,14 +1,13 @@
 import type { ComponentType, ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { Page, Stack } from '../../kit/layout.tsx';
-import { useRight } from '../../lib/project.ts';
+import { useMe, useRight } from '../../lib/project.ts';
 import { type Text, useText } from '../../lib/text.ts';
 import { Agents } from './agents.tsx';
 import { AuditLog } from './audit-log.tsx';
 import { Connections } from './connections/connections.tsx';
 import { Members } from './members.tsx';
 import { Notifications } from './notifications.tsx';
-import { useMe } from './parts/data.ts';
 import { Projects } from './projects.tsx';
 import styles from './settings.module.css';
 import { Tokens } from './tokens.tsx';

@@ -3,11 +3,12 @@ import type { Member, Token } from '../../../api/openapi/replies/people.ts';
 import type { Role } from '../../../core/actor.ts';
 import { PageHeader } from '../../kit/layout.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
+import { Select } from '../../kit/select.tsx';
 import { path } from '../../lib/api.ts';
-import { useRight } from '../../lib/project.ts';
+import { useMe, useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
-import { Choice, Code, Opener, Remove } from './parts/controls.tsx';
-import { useChange, useList, useMe } from './parts/data.ts';
+import { LiteralInput, Opener, Remove } from './parts/controls.tsx';
+import { useChange, useList } from './parts/data.ts';
 import { FormDialog } from './parts/form.tsx';
 import { Entry, Listing } from './parts/listing.tsx';
 import { RoleBadge, RoleChoice } from './parts/roles.tsx';
@@ -22,9 +23,9 @@ const NEW_TOKEN: { name: string; kind: Token['kind']; role: Role } = {
 export function Tokens(): ReactNode {
   const t = useText();
   const change = useChange();
-  const { email } = useMe();
+  const me = useMe();
   // The default role gives no tokens.
-  const isMember = useList<Member>('/members').data?.some((member) => member.email === email);
+  const isMember = useList<Member>('/members').data?.some((member) => member.email === me.id);
   const add = (
     <Opener label={t('settingsPage.addToken')} look="primary">
       {(close) => <TokenForm onClose={close} />}
@@ -82,9 +83,9 @@ function TokenForm({ onClose }: { onClose(): void }): ReactNode {
     >
       {({ field, values }) => (
         <>
-          <Code label={t('settingsPage.name')} {...field('name')} />
+          <LiteralInput label={t('settingsPage.name')} {...field('name')} />
           {isAdmin && (
-            <Choice
+            <Select
               label={t('settingsPage.holder')}
               hint={t(`settingsPage.holderHint_${values.kind}`)}
               options={['personal', 'program']}

@@ -31,6 +31,7 @@ export interface Surroundings {
   slug?: string;
   connections?: Record<string, ConnectionSummary>;
   runbookSlugs?: string[];
+  maxCommandTimeoutSeconds: number;
   /** As they were written, by slug. */
   callees: Record<string, Json>;
   locale: Locale;
@@ -45,7 +46,7 @@ export interface Report {
 }
 
 export function examine(text: string, surroundings: Surroundings): Report {
-  const { slug, connections, runbookSlugs, locale } = surroundings;
+  const { slug, connections, runbookSlugs, maxCommandTimeoutSeconds, locale } = surroundings;
   const told = ({ path, message, line, column }: Problem): Finding => ({
     path: formatPath(path),
     message: translate(message, locale),
@@ -63,8 +64,7 @@ export function examine(text: string, surroundings: Surroundings): Report {
       connections,
       runbookSlugs,
       runbooks: isLoaded ? runbooks : undefined,
-      // Only the server knows the operator's ceiling, and it says so on saving.
-      maxCommandTimeoutSeconds: Number.POSITIVE_INFINITY,
+      maxCommandTimeoutSeconds,
     });
     const findings = [
       ...problems.map((problem) => told(locate(problem))),

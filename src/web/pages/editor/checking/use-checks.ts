@@ -2,9 +2,10 @@ import { type UseQueryResult, useQueries } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { RunbookJson } from '../../../../api/wire.ts';
 import type { Json } from '../../../../core/json.ts';
-import { useProjectApi } from '../../../lib/project.ts';
+import { useConnections } from '../../../common/connections.tsx';
+import { useMe, useProjectApi } from '../../../lib/project.ts';
 import { language } from '../../../lib/text.ts';
-import { runbookQuery, useConnections, useRunbooks } from '../project-data.ts';
+import { runbookQuery, useRunbooks } from '../project-data.ts';
 import { BLANK } from '../saving/drafts.ts';
 import { afterEdits, useEditor, useStore } from '../store.ts';
 import type { Report, Surroundings } from './examine.ts';
@@ -16,6 +17,7 @@ export function useChecks(slug: string | undefined): void {
   const store = useStore();
   const projectApi = useProjectApi();
   const [locale, connections, runbooks] = [language.use(), useConnections(), useRunbooks()];
+  const maxCommandTimeoutSeconds = useMe().server.max_command_timeout;
   const callees = useQueries({
     queries: useEditor(() => store.state().callees).map((callee) => runbookQuery(projectApi, callee)),
     combine: definitionsBySlug,
@@ -36,6 +38,7 @@ export function useChecks(slug: string | undefined): void {
       slug,
       locale,
       callees,
+      maxCommandTimeoutSeconds,
       connections: connections && Object.fromEntries(connections.map((each) => [each.name, each])),
       runbookSlugs: runbooks?.map((runbook) => runbook.slug),
     };
@@ -47,7 +50,7 @@ export function useChecks(slug: string | undefined): void {
     }
     check();
     return afterEdits(store, PAUSE_MS, check);
-  }, [store, worker, slug, locale, callees, connections, runbooks]);
+  }, [store, worker, slug, locale, callees, connections, runbooks, maxCommandTimeoutSeconds]);
 }
 
 function definitionsBySlug(results: UseQueryResult<RunbookJson>[]): Record<string, Json> {

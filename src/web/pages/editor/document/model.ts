@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, type Node, type YAMLMap, type YAMLSeq } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
 import { isJsonObject, type Json } from '../../../../core/json.ts';
 import { Refusal } from '../../../../core/refusal.ts';
 import { readDocument } from '../../../../definition/read.ts';
@@ -29,8 +29,7 @@ export function openModel(source: string): Model | undefined {
   const typed = asYaml(source).replace(/\r\n?/g, '\n');
   const document = editable(typed);
   const keepLayout = layoutKeeper(typed, written(document));
-  const value = (): Json => jsonOf(document, document.contents as Node);
-  const mapAt = (path: Path): YAMLMap => collectionAt(document, path, 'map') as YAMLMap;
+  const value = (): Json => jsonOf(document, collectionAt(document, [], 'map'));
   let text: string | undefined = source;
   let repeated = repeatedNodes(document);
   const hasAliases = repeated.size > 0;
@@ -47,7 +46,7 @@ export function openModel(source: string): Model | undefined {
   /** Blank lines stay between the items, wherever those go. */
   function editList(path: Path, change: (items: unknown[]) => void): void {
     edit(() => {
-      const list = collectionAt(document, path, 'list') as YAMLSeq;
+      const list = collectionAt(document, path, 'list');
       const gaps = list.items.map((item) => isNode(item) && item.spaceBefore);
       change(list.items);
       if (gaps.length === 0) list.flow = list.items.every(isScalar);
@@ -71,7 +70,7 @@ export function openModel(source: string): Model | undefined {
     set: (path, next) => edit(() => setAt(document, path, next)),
     rename: (path, from, to) =>
       edit(() => {
-        const map = mapAt(path);
+        const map = collectionAt(document, path, 'map');
         writeOutMerges(document, map, from);
         const pair = pairOf(map, from);
         if (pair && !pairOf(map, to)) pair.key = inPlaceOf(pair.key, keyNode(to));

@@ -9,8 +9,9 @@ import {
   Pair,
   Scalar,
   type YAMLMap,
+  type YAMLSeq,
 } from 'yaml';
-import type { Json, JsonObject } from '../../../../core/json.ts';
+import { isJsonObject, type Json } from '../../../../core/json.ts';
 import { inPlaceOf } from './anchors.ts';
 import { nodeOf, restyle } from './parse.ts';
 import type { Path } from './path.ts';
@@ -38,6 +39,9 @@ export function childOf(holder: unknown, part: string | number): unknown {
  * The collection at a path, ready to be changed: it is made if it is missing, and what an alias or a merge
  * lends on the way is copied, so that the change stays here.
  */
+export function collectionAt(document: Document, path: Path, kind: 'map'): YAMLMap;
+export function collectionAt(document: Document, path: Path, kind: 'list'): YAMLSeq;
+export function collectionAt(document: Document, path: Path, kind: 'map' | 'list'): unknown;
 export function collectionAt(document: Document, path: Path, kind: 'map' | 'list'): unknown {
   return path.reduce((holder: unknown, part, depth) => {
     const wantsList = depth + 1 < path.length ? typeof path[depth + 1] === 'number' : kind === 'list';
@@ -98,7 +102,7 @@ function succeeding(old: unknown, node: Node): Node {
 
 function mergedInto(document: Document, map: YAMLMap): Map<string, Json> {
   const merged = map.items.find(isMerge)?.value;
-  const maps = isNode(merged) ? ([jsonOf(document, merged)].flat() as JsonObject[]) : [];
+  const maps = isNode(merged) ? [jsonOf(document, merged)].flat().filter(isJsonObject) : [];
   // Of several, the first wins.
   return new Map(maps.toReversed().flatMap((each) => Object.entries(each)));
 }

@@ -1,4 +1,4 @@
-import { Link2, type LucideIcon } from 'lucide-react';
+import { Link2, type LucideIcon, Plus } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId } from 'react';
 import { formatPath } from '../../../../core/refusal.ts';
 import { Button } from '../../../kit/button.tsx';
@@ -98,6 +98,21 @@ export function Group({ path, label, help, lead, actions, isLeaf, children }: Gr
       {children}
     </fieldset>
   );
+}
+
+/** A group that entries can be added to. */
+export function GrowingGroup({ onAdd, ...props }: GroupProps & { onAdd(): void }): ReactNode {
+  const t = useText();
+  const actions = (
+    <>
+      {props.actions}
+      <Button aria-label={t('editorPage.addTo', { name: props.label })} onClick={onAdd}>
+        <Plus size={14} />
+        {t('editorPage.add')}
+      </Button>
+    </>
+  );
+  return <Group {...props} actions={actions} />;
 }
 
 export function Repeated({ path }: { path: Path }): ReactNode {

@@ -4,8 +4,7 @@ import { formatPath } from '../../../../core/refusal.ts';
 import { useText } from '../../../lib/text.ts';
 import { useStore } from '../store.ts';
 import { Field } from './field.tsx';
-import { type FieldProps, Group, IconButton } from './frame.tsx';
-import { AddButton } from './record-field.tsx';
+import { type FieldProps, GrowingGroup, IconButton } from './frame.tsx';
 import { useRows } from './rows.tsx';
 import { blankOf } from './shape.ts';
 
@@ -17,15 +16,7 @@ export function ListField(props: FieldProps<'list'>): ReactNode {
     store.seek(formatPath([...path, rows.ids.length]));
   }
   return (
-    <Group
-      {...props}
-      actions={
-        <>
-          {props.actions}
-          <AddButton to={label} onClick={add} />
-        </>
-      }
-    >
+    <GrowingGroup {...props} onAdd={add}>
       {rows.ids.map((id, index) => {
         const name = `${label} #${index + 1}`;
         const actions = (
@@ -52,6 +43,6 @@ export function ListField(props: FieldProps<'list'>): ReactNode {
         );
       })}
       {rows.undoAt(rows.ids.length)}
-    </Group>
+    </GrowingGroup>
   );
 }

@@ -1,14 +1,13 @@
-import { Plus, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Button } from '../../../kit/button.tsx';
 import { Input } from '../../../kit/field.tsx';
+import { isComposing } from '../../../lib/keys.ts';
 import { useText } from '../../../lib/text.ts';
 import { useStore } from '../store.ts';
 import { Field } from './field.tsx';
-import { type FieldProps, Group, IconButton } from './frame.tsx';
+import { type FieldProps, GrowingGroup, IconButton } from './frame.tsx';
 import { useKeys } from './object-field.tsx';
 import { blankOf } from './shape.ts';
-import { isComposing } from './suggesting-text.tsx';
 import { unusedName } from './typed.ts';
 
 /** Names with which the text could no longer be read. */
@@ -32,15 +31,7 @@ export function RecordField(props: FieldProps<'record'>): ReactNode {
   }
 
   return (
-    <Group
-      {...props}
-      actions={
-        <>
-          {props.actions}
-          <AddButton to={label} onClick={add} />
-        </>
-      }
-    >
+    <GrowingGroup {...props} onAdd={add}>
       {/* By position, so that a renamed entry keeps the focus that is moving on to its value. */}
       {[...names.entries()].map(([position, name]) => (
         <Field
@@ -62,17 +53,7 @@ export function RecordField(props: FieldProps<'record'>): ReactNode {
           }
         />
       ))}
-    </Group>
-  );
-}
-
-export function AddButton({ to, onClick }: { to: string; onClick(): void }): ReactNode {
-  const t = useText();
-  return (
-    <Button aria-label={t('editorPage.addTo', { name: to })} onClick={onClick}>
-      <Plus size={14} />
-      {t('editorPage.add')}
-    </Button>
+    </GrowingGroup>
   );
 }
 

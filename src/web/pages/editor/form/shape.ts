@@ -42,7 +42,11 @@ const shapes = new Map<Schema, Shape>([
 ]);
 
 export function objectShape(schema: z.ZodObject): ObjectShape {
-  return shapeOf(schema) as ObjectShape;
+  const known = shapes.get(schema);
+  if (known?.kind === 'object') return known;
+  const shape: ObjectShape = { kind: 'object', fields: mapValues(schema.shape, fieldOf) };
+  shapes.set(schema, shape);
+  return shape;
 }
 
 function shapeOf(schema: Schema): Shape {
@@ -62,7 +66,7 @@ function derive(schema: Schema): Shape {
   if (schema instanceof z.ZodBoolean) return { kind: 'boolean' };
   if (schema instanceof z.ZodEnum) return { kind: 'choice', values: schema.options.map(String) };
   if (schema instanceof z.ZodLiteral) return { kind: 'choice', values: [String(schema.value)] };
-  if (schema instanceof z.ZodObject) return { kind: 'object', fields: mapValues(schema.shape, fieldOf) };
+  if (schema instanceof z.ZodObject) return objectShape(schema);
   if (schema instanceof z.ZodRecord) return { kind: 'record', item: shapeOf(schema.valueType) };
   if (schema instanceof z.ZodArray) return listOf(schema.element);
   return schema instanceof z.ZodUnion ? unionOf(schema.options.map(shapeOf)) : ANY;
@@ -70,12 +74,16 @@ function derive(schema: Schema): Shape {
 
 function fieldOf(schema: Schema): FieldShape {
   const leftOut = z.safeParse(schema, undefined);
-  return { shape: shapeOf(schema), isRequired: !leftOut.success, fallback: leftOut.data as Json | undefined };
+  return {
+    shape: shapeOf(schema),
+    isRequired: !leftOut.success,
+    fallback: json.safeParse(leftOut.data).data,
+  };
 }
 
 function listOf(item: Schema): Shape {
   if (!(item instanceof z.ZodDiscriminatedUnion)) return { kind: 'list', item: shapeOf(item) };
-  const options = item.options as z.ZodObject[];
+  const options = item.options.filter((option) => option instanceof z.ZodObject);
   return { kind: 'steps', types: new Map(options.map((step) => [step.shape.type.value, objectShape(step)])) };
 }
 

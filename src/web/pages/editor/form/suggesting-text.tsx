@@ -1,5 +1,6 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { isComposing } from '../../../lib/keys.ts';
 import { useText } from '../../../lib/text.ts';
 import type { Completion } from '../checking/completions.ts';
 import type { Outline } from '../checking/examine.ts';
@@ -11,17 +12,21 @@ interface Props extends Omit<ComponentProps<'textarea'>, 'value' | 'onChange'> {
   isMultiline?: boolean;
   complete?(before: string, outline: Outline): Completion | undefined;
   onChange(value: string): void;
+  /** On leaving it, and on the Enter that ends a single line. */
+  onFinish?(): void;
 }
 
 const MOST_SHOWN = 50;
 
-/** Some browsers send the Enter that ends an input method's word after they say that it has ended. */
-export function isComposing({ nativeEvent }: KeyboardEvent): boolean {
-  return nativeEvent.isComposing || nativeEvent.keyCode === 229;
-}
-
 /** A text box that grows with its text, and offers words: arrows choose, Enter takes, Escape dismisses. */
-export function SuggestingText({ value, isMultiline, complete, onChange, ...rest }: Props): ReactNode {
+export function SuggestingText({
+  value,
+  isMultiline,
+  complete,
+  onChange,
+  onFinish,
+  ...rest
+}: Props): ReactNode {
   const [t, listId, box] = [useText(), useId(), useRef<HTMLTextAreaElement>(null)];
   const [offer, setOffer] = useState<{ caret: number; chosen: number }>();
   const outline = useEditor((store) => offer && store.state().outline);
@@ -49,7 +54,8 @@ export function SuggestingText({ value, isMultiline, complete, onChange, ...rest
     else if (option && key === 'Enter') take(option.value);
     else if (key === 'ArrowDown' && !isMultiline && complete && !offer)
       offerAt(event.currentTarget.selectionStart);
-    else if (key !== 'Enter' || isMultiline) {
+    else if (key === 'Enter' && !isMultiline) onFinish?.();
+    else {
       if (/^(Escape|Arrow|Home|End|Page)/.test(key)) setOffer(undefined);
       return;
     }
@@ -70,7 +76,10 @@ export function SuggestingText({ value, isMultiline, complete, onChange, ...rest
         }}
         onFocus={() => value === '' && offerAt(0)}
         onClick={({ currentTarget }) => offerAt(currentTarget.selectionStart)}
-        onBlur={() => setOffer(undefined)}
+        onBlur={() => {
+          setOffer(undefined);
+          onFinish?.();
+        }}
         onKeyDown={press}
         {...rest}
       />

@@ -1,6 +1,9 @@
 import type { ComponentProps, ReactNode } from 'react';
+import type { Connection } from '../../../../api/openapi/replies/integrations.ts';
 import type { Json } from '../../../../core/json.ts';
+import { isApproved, useConnections } from '../../../common/connections.tsx';
 import { Badge } from '../../../kit/badge.tsx';
+import { useRight } from '../../../lib/project.ts';
 import { useText } from '../../../lib/text.ts';
 import {
   type Completion,
@@ -10,7 +13,8 @@ import {
   siblingSteps,
 } from '../checking/completions.ts';
 import type { Outline } from '../checking/examine.ts';
-import { type Connection, useConnections, useRunbooks } from '../project-data.ts';
+import { useRunbooks } from '../project-data.ts';
+import { useStepRenaming } from '../steps/use-renaming.ts';
 import { useValue, useValueAt } from '../store.ts';
 import { type FieldProps, Frame } from './frame.tsx';
 import { isCode, isLong, isWide } from './presentation.ts';
@@ -24,9 +28,14 @@ export function TextField(props: Props): ReactNode {
   const [name, syntax] = [field && path.at(-1), 'syntax' in shape && shape.syntax];
   if (name === 'connection') return <ConnectionField {...props} />;
   if (syntax === 'runbook' && name !== 'slug') return <RunbookField {...props} />;
-  if (syntax !== 'step' || name === 'name') return <TypedField {...props} />;
+  if (syntax !== 'step') return <TypedField {...props} />;
+  if (name === 'name') return <StepNameField {...props} />;
   const ends = name === 'poll' ? [] : [{ value: 'end' }];
   return <TypedField {...props} choices={(outline) => [...siblingSteps(outline, path), ...ends]} />;
+}
+
+function StepNameField(props: Props): ReactNode {
+  return <TypedField {...props} onFinish={useStepRenaming(props.path)} />;
 }
 
 function ConnectionField(props: Props): ReactNode {
@@ -37,16 +46,21 @@ function ConnectionField(props: Props): ReactNode {
   const chosen = connections.find((connection) => connection.name === name);
   const detailOf = (connection: Connection): string =>
     connection.type === 'aws'
-      ? `${t(`editorPage.mode_${connection.mode}`)} · ${connection.region}`
+      ? `${t(`web.mode_${connection.mode}`)} · ${connection.region}`
       : connection.base_url;
-  const tone = chosen?.type === 'aws' && chosen.mode === 'approved' ? 'attention' : 'neutral';
+  const mayUseApproved = useRight('administer');
+  const offered = connections.filter((connection) => mayUseApproved || !isApproved(connection));
   return (
     <TypedField
       {...props}
-      help={chosen ? <Badge tone={tone}>{detailOf(chosen)}</Badge> : props.help}
-      choices={() =>
-        connections.map((connection) => ({ value: connection.name, detail: detailOf(connection) }))
+      help={
+        chosen ? (
+          <Badge tone={isApproved(chosen) ? 'attention' : 'neutral'}>{detailOf(chosen)}</Badge>
+        ) : (
+          props.help
+        )
       }
+      choices={() => offered.map((connection) => ({ value: connection.name, detail: detailOf(connection) }))}
     />
   );
 }
@@ -61,7 +75,12 @@ function RunbookField(props: Props): ReactNode {
   );
 }
 
-function TypedField({ choices, ...props }: Props & { choices?(outline: Outline): Option[] }): ReactNode {
+interface TypedProps extends Props {
+  choices?(outline: Outline): Option[];
+  onFinish?(): void;
+}
+
+function TypedField({ choices, onFinish, ...props }: TypedProps): ReactNode {
   const { path, shape, field } = props;
   const [value, setValue] = useValue(path);
   const isScalar = shape.kind === 'scalar';
@@ -100,6 +119,7 @@ function TypedField({ choices, ...props }: Props & { choices?(outline: Outline):
           isMultiline={isLong(name) || text.includes('\n')}
           rows={isLong(name) && (name !== 'description' || path.length === 1) ? 3 : 1}
           complete={syntax === 'expression' || syntax === 'template' || choices ? complete : undefined}
+          onFinish={onFinish}
           onChange={(typed) => setValue(read(typed))}
         />
       )}

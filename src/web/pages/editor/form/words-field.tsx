@@ -1,10 +1,10 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { isComposing } from '../../../lib/keys.ts';
 import { useText } from '../../../lib/text.ts';
 import { useStore, useValue } from '../store.ts';
 import { type FieldProps, Frame } from './frame.tsx';
 import { isWide } from './presentation.ts';
-import { isComposing } from './suggesting-text.tsx';
 import { plainText, scalarFrom } from './typed.ts';
 import styles from './words.module.css';
 
@@ -70,7 +70,9 @@ export function WordsField(props: FieldProps<'list'>): ReactNode {
                 : [field?.fallback ?? []].flat().join(', ') || t('editorPage.wordsHint')
             }
             onChange={({ target, nativeEvent }) =>
-              ((nativeEvent as InputEvent).isComposing ? setTyped : addBeforeComma)(target.value)
+              (nativeEvent instanceof InputEvent && nativeEvent.isComposing ? setTyped : addBeforeComma)(
+                target.value,
+              )
             }
             onCompositionEnd={({ currentTarget }) => addBeforeComma(currentTarget.value)}
             onBlur={() => add(typed.split(COMMA))}

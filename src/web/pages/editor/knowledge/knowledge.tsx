@@ -1,12 +1,12 @@
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { LIMITS } from '../../../../definition/limits.ts';
 import { Subtle } from '../../../kit/layout.tsx';
+import { Segments } from '../../../kit/segments.tsx';
 import { language, useText } from '../../../lib/text.ts';
 import { Findings, useFindings } from '../checking/findings.tsx';
 import editor from '../editor.module.css';
 import { useFieldTexts } from '../form/presentation.ts';
 import { plainText } from '../form/typed.ts';
-import { Segments } from '../segments.tsx';
 import { useValue } from '../store.ts';
 import { tabOf } from '../tabs.ts';
 import styles from './knowledge.module.css';
@@ -27,12 +27,9 @@ export function Knowledge(): ReactNode {
     <>
       <div className={editor.bar}>
         <Segments
-          label={t('editorPage.view')}
           value={mode}
-          options={(['rich', 'plain'] as const).map((each) => ({
-            value: each,
-            label: t(`editorPage.${each}`),
-          }))}
+          options={['rich', 'plain']}
+          labelOf={(each) => t(`editorPage.${each}`)}
           onChange={setMode}
         />
         <Subtle>{`${size} / ${limit}`}</Subtle>

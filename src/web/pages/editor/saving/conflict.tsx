@@ -1,13 +1,13 @@
-import { applyPatch, structuredPatch } from 'diff';
+import { applyPatch, formatPatch, structuredPatch } from 'diff';
 import type { ReactNode } from 'react';
 import type { RunbookJson } from '../../../../api/wire.ts';
+import { Diff } from '../../../common/diff.tsx';
 import { Button } from '../../../kit/button.tsx';
 import { Dialog } from '../../../kit/dialog.tsx';
 import { Row } from '../../../kit/layout.tsx';
 import { useText } from '../../../lib/text.ts';
 import { readValue } from '../document/model.ts';
 import { asYaml } from '../document/parse.ts';
-import styles from '../editor.module.css';
 import { useStore } from '../store.ts';
 import { BLANK } from './drafts.ts';
 import type { KeptDraft } from './use-draft.ts';
@@ -46,17 +46,10 @@ export function Conflict({ theirs, draft, onClose }: Props): ReactNode {
   const patch = structuredPatch('', '', draft.base.text, base.text, '', '', { context: 2 });
   const combined = applyPatch(mine, patch);
   const canCombine = combined !== false && readValue(combined) !== undefined;
-  const lines = patch.hunks.flatMap((hunk) => [t('editorPage.line', { line: hunk.newStart }), ...hunk.lines]);
   return (
     <Dialog title={t('editorPage.conflictTitle')} onClose={onClose}>
       <p>{t('editorPage.conflict', { by: theirs.updated_by, version: theirs.version })}</p>
-      <pre className={styles.diff}>
-        {[...lines.entries()].map(([number, line]) => (
-          <span key={number} data-tone={{ '+': 'good', '-': 'danger' }[line.charAt(0)]}>
-            {line}
-          </span>
-        ))}
-      </pre>
+      <Diff patch={formatPatch(patch)} />
       <p>{t(canCombine ? 'editorPage.conflictChoose' : 'editorPage.conflictOverlaps')}</p>
       <Row end>
         <Button look="danger" onClick={() => choose(base.text)}>

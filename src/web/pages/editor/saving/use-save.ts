@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { useLocation, useSearch } from 'wouter';
 import type { RunbookJson } from '../../../../api/wire.ts';
 import { slugFromName } from '../../../../definition/slug.ts';
+import { runbookAddress } from '../../../common/queries.ts';
 import { toast } from '../../../kit/toast.tsx';
 import { ApiError, api } from '../../../lib/api.ts';
 import { editorLink, runbookLink } from '../../../lib/links.ts';
@@ -11,7 +12,7 @@ import { useText } from '../../../lib/text.ts';
 import type { Finding } from '../checking/examine.ts';
 import { valueAt } from '../document/path.ts';
 import { plainText } from '../form/typed.ts';
-import { runbookAddress, runbookQuery } from '../project-data.ts';
+import { runbookQuery } from '../project-data.ts';
 import { useStore } from '../store.ts';
 import type { KeptDraft } from './use-draft.ts';
 
@@ -55,7 +56,7 @@ export function useSave({ slug, status, draft, keyOf, onProblem }: Options): Sav
   async function put(target: string, text: string): Promise<RunbookJson | undefined> {
     const headers = { 'If-Match': String(draft.base.version) };
     try {
-      return await api(runbookAddress(projectApi, target), { method: 'PUT', body: text, headers });
+      return await api(projectApi + runbookAddress(target), { method: 'PUT', body: text, headers });
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (error.status !== 409) throw refused(error, error.errors);
@@ -84,7 +85,7 @@ export function useSave({ slug, status, draft, keyOf, onProblem }: Options): Sav
     };
     try {
       if (activate)
-        await api(`${runbookAddress(projectApi, saved.slug)}/status`, {
+        await api(`${projectApi}${runbookAddress(saved.slug)}/status`, {
           method: 'PUT',
           body: { status: 'active' },
         });

@@ -2,7 +2,7 @@ import { autocompletion, type CompletionSource } from '@codemirror/autocomplete'
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { yaml } from '@codemirror/lang-yaml';
 import { type Diagnostic, lintGutter, setDiagnostics } from '@codemirror/lint';
-import type { Text } from '@codemirror/state';
+import { EditorState, type Text } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Button } from '../../../kit/button.tsx';
@@ -15,7 +15,7 @@ import { type EditorStore, useEditor, useStore } from '../store.ts';
 import { LOOK } from './look.ts';
 import styles from './yaml.module.css';
 
-export function YamlView(): ReactNode {
+export function YamlView({ isLocked }: { isLocked: boolean }): ReactNode {
   const [t, store, holder] = [useText(), useStore(), useRef<HTMLDivElement>(null)];
   const [view, setView] = useState<EditorView>();
   const findings = useEditor(() => store.state().findings);
@@ -27,6 +27,7 @@ export function YamlView(): ReactNode {
       extensions: [
         EditorView.cspNonce.of(styleNonce),
         EditorView.contentAttributes.of({ 'aria-label': 'YAML', tabindex: '0' }),
+        EditorState.readOnly.of(isLocked),
         EditorView.lineWrapping,
         EditorView.updateListener.of(
           ({ docChanged, state }) => docChanged && store.type(state.doc.toString()),
@@ -43,7 +44,7 @@ export function YamlView(): ReactNode {
     });
     setView(created);
     return () => created.destroy();
-  }, [store, holder]);
+  }, [store, holder, isLocked]);
 
   useEffect(() => {
     view?.dispatch(
@@ -69,7 +70,7 @@ export function YamlView(): ReactNode {
         {findings.map((finding) => (
           <li key={`${finding.line} ${finding.path} ${finding.message}`}>
             <Button look="quiet" onClick={() => goTo(finding)}>
-              {t('editorPage.line', { line: finding.line ?? 1 })}
+              {t('web.line', { line: finding.line ?? 1 })}
             </Button>
             <Findings findings={[finding]} />
           </li>

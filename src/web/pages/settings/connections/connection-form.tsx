@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Connection } from '../../../../api/openapi/replies/integrations.ts';
 import { TextArea } from '../../../kit/field.tsx';
+import { Select } from '../../../kit/select.tsx';
 import { Checkbox } from '../../../kit/switch.tsx';
 import { path } from '../../../lib/api.ts';
 import { useText } from '../../../lib/text.ts';
-import { Choice, Code, LITERAL } from '../parts/controls.tsx';
+import { LITERAL, LiteralInput } from '../parts/controls.tsx';
 import { useChange } from '../parts/data.ts';
 import { type Form, FormDialog } from '../parts/form.tsx';
 import { newPair, type Pair, Pairs, recordOf } from '../parts/pairs.tsx';
@@ -39,8 +40,8 @@ export function ConnectionForm({ connection, others = [], onClose }: Props): Rea
         <>
           {!connection && (
             <>
-              <Code label={t('settingsPage.name')} {...form.field('name')} />
-              <Choice
+              <LiteralInput label={t('settingsPage.name')} {...form.field('name')} />
+              <Select
                 label={t('settingsPage.kind')}
                 options={['aws', 'http']}
                 labelOf={(type) => type.toUpperCase()}
@@ -65,14 +66,22 @@ function AwsFields({ field, values }: Form<Values>): ReactNode {
   const t = useText();
   return (
     <>
-      <Code label={t('settingsPage.region')} hint={t('settingsPage.regionHint')} {...field('region')} />
-      <Code label={t('settingsPage.roleArn')} hint={t('settingsPage.roleArnHint')} {...field('role_arn')} />
-      <Code label={t('settingsPage.externalId')} {...field('external_id')} />
-      <Choice
+      <LiteralInput
+        label={t('settingsPage.region')}
+        hint={t('settingsPage.regionHint')}
+        {...field('region')}
+      />
+      <LiteralInput
+        label={t('settingsPage.roleArn')}
+        hint={t('settingsPage.roleArnHint')}
+        {...field('role_arn')}
+      />
+      <LiteralInput label={t('settingsPage.externalId')} {...field('external_id')} />
+      <Select
         label={t('settingsPage.mode')}
         hint={t(`settingsPage.modeHint_${values.mode}`)}
         options={['allowlist', 'approved']}
-        labelOf={(mode) => t(`settingsPage.mode_${mode}`)}
+        labelOf={(mode) => t(`web.mode_${mode}`)}
         {...field('mode')}
       />
       {values.mode === 'allowlist' && (
@@ -92,7 +101,12 @@ function HttpFields({ field, problems }: Form<Values>): ReactNode {
   const t = useText();
   return (
     <>
-      <Code label={t('settingsPage.baseUrl')} inputMode="url" placeholder="https://" {...field('base_url')} />
+      <LiteralInput
+        label={t('settingsPage.baseUrl')}
+        inputMode="url"
+        placeholder="https://"
+        {...field('base_url')}
+      />
       {(['headers', 'secrets'] as const).map((name) => (
         <Pairs
           key={name}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Connection } from '../../../../api/openapi/replies/integrations.ts';
+import { ModeOf } from '../../../common/connections.tsx';
 import { Badge } from '../../../kit/badge.tsx';
 import { PageHeader } from '../../../kit/layout.tsx';
 import { path } from '../../../lib/api.ts';
@@ -58,11 +59,7 @@ function Badges({ connection }: { connection: Connection }): ReactNode {
   return (
     <>
       <Badge>{connection.type.toUpperCase()}</Badge>
-      {connection.type === 'aws' && (
-        <Badge tone={connection.mode === 'approved' ? 'attention' : 'good'}>
-          {t(`settingsPage.mode_${connection.mode}`)}
-        </Badge>
-      )}
+      <ModeOf connection={connection} />
       {connection.workers === 'closed' && <Badge>{t('settingsPage.closedToWorkers')}</Badge>}
     </>
   );

@@ -1,14 +1,13 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
 import { Button } from '../../../kit/button.tsx';
 import { ConfirmDialog } from '../../../kit/confirm.tsx';
-import { Field, type FieldProps, Input } from '../../../kit/field.tsx';
+import { Input } from '../../../kit/field.tsx';
 import { useText } from '../../../lib/text.ts';
-import type { Bound } from './form.tsx';
 
 /** For names and addresses, which a phone must not correct. */
 export const LITERAL = { autoCapitalize: 'none', autoCorrect: 'off', spellCheck: false } as const;
 
-export function Code(props: ComponentProps<typeof Input>): ReactNode {
+export function LiteralInput(props: ComponentProps<typeof Input>): ReactNode {
   return <Input {...LITERAL} {...props} />;
 }
 
@@ -19,28 +18,6 @@ export function Secret({
   const t = useText();
   const placeholder = isStored ? t('settingsPage.unchanged') : undefined;
   return <Input type="password" autoComplete="new-password" placeholder={placeholder} {...props} />;
-}
-
-interface ChoiceProps<Value> extends FieldProps, Bound<Value> {
-  options: readonly Value[];
-  labelOf(value: Value): string;
-}
-
-export function Choice<Value extends string>(props: ChoiceProps<Value>): ReactNode {
-  const { value, options, labelOf, onChange, ...field } = props;
-  return (
-    <Field {...field}>
-      {(control) => (
-        <select {...control} value={value} onChange={({ target }) => onChange(target.value as Value)}>
-          {options.map((option) => (
-            <option key={option} value={option}>
-              {labelOf(option)}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
-  );
 }
 
 interface OpenerProps {
@@ -73,7 +50,7 @@ interface RemoveProps {
 
 export function Remove({ label, subject, consequence, remove }: RemoveProps): ReactNode {
   // The button goes with its row, so the focus needs another place.
-  const confirm = (): Promise<void> => remove().then(() => focusMainSoon());
+  const confirm = (): Promise<void> => remove().then(focusMainSoon);
   return (
     <Opener label={label} subject={subject} look="danger">
       {(close) => (

@@ -1,23 +1,20 @@
-import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { List } from '../../../../api/wire.ts';
+import { useRead } from '../../../common/queries.ts';
 import { api } from '../../../lib/api.ts';
 import { useProjectApi } from '../../../lib/project.ts';
-import { type Me, meQuery, queryClient } from '../../../lib/queries.ts';
+import { queryClient } from '../../../lib/queries.ts';
 import { language } from '../../../lib/text.ts';
 
 const FRESH_MS = 15_000;
 
-/** `place` is under the project. The server words some replies, so each language has its own. */
-export function useRead<Reply>(place: string): UseQueryResult<Reply> {
-  const url = useProjectApi() + place;
-  return useQuery({
-    queryKey: ['settings', url, language.use()],
-    queryFn: ({ signal }) => api<Reply>(url, { signal }),
-    refetchInterval: FRESH_MS,
-  });
+/** The server words some replies, so a change of language reads them again. */
+export function useSetting<Reply>(place: string): UseQueryResult<Reply> {
+  return useRead(place, { revision: language.use(), refetchInterval: FRESH_MS });
 }
 
 export function useList<Item>(place: string): { data: Item[] | undefined; error: Error | null } {
-  const { data, error } = useRead<{ items: Item[] }>(place);
+  const { data, error } = useSetting<List<Item>>(place);
   return { data: data?.items, error };
 }
 
@@ -34,8 +31,4 @@ export async function change<Reply = undefined>(method: Method, url: string, bod
 export function useChange(): typeof change {
   const base = useProjectApi();
   return (method, place, body) => change(method, base + place, body);
-}
-
-export function useMe(): Pick<Me, 'email' | 'projects'> {
-  return useQuery(meQuery).data ?? { email: '', projects: [] };
 }

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type FormEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { Button } from '../../../kit/button.tsx';
-import { Dialog } from '../../../kit/dialog.tsx';
+import { CloseButton, Dialog } from '../../../kit/dialog.tsx';
 import { Row, Stack } from '../../../kit/layout.tsx';
 import { ErrorNotice, Notice } from '../../../kit/notice.tsx';
 import { toast } from '../../../kit/toast.tsx';
@@ -39,7 +39,6 @@ interface Props<Values> {
 }
 
 const fieldOf = ({ path }: FieldError): string => path.split(/[.[]/)[0] ?? '';
-const closeDialog = ({ currentTarget }: MouseEvent): void => currentTarget.closest('dialog')?.close();
 
 export function FormDialog<Values extends object>(props: Props<Values>): ReactNode {
   const { title, action, initial, save, onClose, children } = props;
@@ -49,12 +48,13 @@ export function FormDialog<Values extends object>(props: Props<Values>): ReactNo
   // A token in the reply must not outlive the dialog.
   const { mutate, isPending, error, data, variables } = useMutation({ mutationFn: save, gcTime: 0 });
   const reported = error instanceof ApiError ? error.errors : [];
-  const [placed, unplaced] = [true, false].map((hasField) =>
-    reported.filter((problem) => Object.hasOwn(values, fieldOf(problem)) === hasField),
+  const hasField = (problem: FieldError): boolean => Object.hasOwn(values, fieldOf(problem));
+  const unplaced = reported.filter((problem) => !hasField(problem));
+  const sent = new Map(Object.entries(variables ?? {}));
+  // A problem goes once its field is changed.
+  const problems = Object.entries(values).flatMap(([name, value]) =>
+    value === sent.get(name) ? reported.filter((problem) => fieldOf(problem) === name) : [],
   );
-  const isAsSent = (name: string): boolean =>
-    values[name as keyof Values] === variables?.[name as keyof Values];
-  const problems = placed?.filter((problem) => isAsSent(fieldOf(problem))) ?? [];
 
   useEffect(() => element.current?.querySelector<HTMLElement>('input, select')?.focus(), []);
   useEffect(() => {
@@ -89,7 +89,7 @@ export function FormDialog<Values extends object>(props: Props<Values>): ReactNo
           <Stack>{children({ values, field, problems })}</Stack>
           <div className={styles.foot}>
             {reported.length === 0 && <ErrorNotice error={error} />}
-            {unplaced?.map(({ path, message }) => (
+            {unplaced.map(({ path, message }) => (
               <Notice key={path + message} tone="danger">
                 {message}
               </Notice>
@@ -127,9 +127,7 @@ function News({ saved: { token, warnings = [] } }: { saved: Saved }): ReactNode 
           </Notice>
         ))}
         <Row end>
-          <Button look="primary" onClick={closeDialog}>
-            {t('settingsPage.done')}
-          </Button>
+          <CloseButton look="primary">{t('settingsPage.done')}</CloseButton>
         </Row>
       </Stack>
     </div>

@@ -4,7 +4,7 @@ import { Button } from '../../../kit/button.tsx';
 import type { FieldError } from '../../../lib/api.ts';
 import { text, useText } from '../../../lib/text.ts';
 import styles from '../settings.module.css';
-import { Code, Secret } from './controls.tsx';
+import { LiteralInput, Secret } from './controls.tsx';
 import { refuseField } from './typed.ts';
 
 export interface Pair {
@@ -74,7 +74,7 @@ export function Pairs(props: Props): ReactNode {
         };
         return (
           <div key={pair.key} className={styles.pair}>
-            <Code
+            <LiteralInput
               label={t('settingsPage.nameIn', { group: label })}
               hideLabel
               placeholder={t('settingsPage.name')}
@@ -83,7 +83,7 @@ export function Pairs(props: Props): ReactNode {
               value={pair.name}
               onChange={(name) => edit(pair, { name })}
             />
-            {secret ? <Secret isStored={pair.isStored} {...valueProps} /> : <Code {...valueProps} />}
+            {secret ? <Secret isStored={pair.isStored} {...valueProps} /> : <LiteralInput {...valueProps} />}
             <Button
               look="quiet"
               aria-label={`${t('settingsPage.remove')}: ${pair.name || label}`}

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { ROLES, type Role } from '../../../../core/actor.ts';
 import { Badge } from '../../../kit/badge.tsx';
+import { Select } from '../../../kit/select.tsx';
 import { useText } from '../../../lib/text.ts';
-import { Choice } from './controls.tsx';
 import type { Bound } from './form.tsx';
 
 export function RoleChoice(bound: Bound<Role>): ReactNode {
   const t = useText();
   return (
-    <Choice
+    <Select
       label={t('settingsPage.role')}
       hint={t(`settingsPage.roleHint_${bound.value}`)}
       options={ROLES}

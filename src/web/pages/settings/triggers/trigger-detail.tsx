@@ -10,7 +10,7 @@ import { useProjectApi, useRight } from '../../../lib/project.ts';
 import { useText } from '../../../lib/text.ts';
 import { Remove } from '../parts/controls.tsx';
 import { Copyable } from '../parts/copyable.tsx';
-import { useRead } from '../parts/data.ts';
+import { useSetting } from '../parts/data.ts';
 import { Entry, Listing } from '../parts/listing.tsx';
 import styles from '../settings.module.css';
 import { causeOf, Outcome, TriggerBadges } from './summary.tsx';
@@ -23,7 +23,7 @@ export function TriggerDetail({ name }: { name: string }): ReactNode {
   const [, navigate] = useLocation();
   const place = path`/triggers/${name}`;
   const url = useProjectApi() + place;
-  const query = useRead<Trigger>(place);
+  const query = useSetting<Trigger>(place);
   const { data: trigger } = query;
   const mayEdit = useRight('edit');
   const actions = trigger && mayEdit && (

@@ -1,10 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Trigger } from '../../../../api/openapi/replies/integrations.ts';
+import type { RunbookJson } from '../../../../api/wire.ts';
+import { runbookAddress, useRead } from '../../../common/queries.ts';
 import { Input } from '../../../kit/field.tsx';
+import { Select } from '../../../kit/select.tsx';
 import { Checkbox } from '../../../kit/switch.tsx';
 import { path } from '../../../lib/api.ts';
+import { useRight } from '../../../lib/project.ts';
 import { useText } from '../../../lib/text.ts';
-import { Choice, Code, Opener, Secret } from '../parts/controls.tsx';
+import { LiteralInput, Opener, Secret } from '../parts/controls.tsx';
 import { useChange, useList } from '../parts/data.ts';
 import { type Form, FormDialog } from '../parts/form.tsx';
 import { Pairs } from '../parts/pairs.tsx';
@@ -17,8 +21,17 @@ interface Props {
   onClose(): void;
 }
 
+/** Whoever may activate a runbook may put a trigger on it. Undefined until that is known. */
+function useMayTrigger(slug = ''): boolean | undefined {
+  const isFree = useRight('administer') || slug === '';
+  const { data, isError } = useRead<RunbookJson>(runbookAddress(slug), { enabled: !isFree });
+  // A trigger whose runbook is gone can be given another.
+  return isFree || isError || data?.may.includes('activate');
+}
+
 export function EditTrigger({ trigger }: { trigger: Trigger }): ReactNode {
   const t = useText();
+  if (useMayTrigger(trigger.runbook) !== true) return null;
   return (
     <Opener label={t('settingsPage.edit')} subject={trigger.name}>
       {(close) => <TriggerForm trigger={trigger} onClose={close} />}
@@ -42,8 +55,8 @@ export function TriggerForm({ trigger, others = [], onClose }: Props): ReactNode
         <>
           {!trigger && (
             <>
-              <Code label={t('settingsPage.name')} {...form.field('name')} />
-              <Choice
+              <LiteralInput label={t('settingsPage.name')} {...form.field('name')} />
+              <Select
                 label={t('settingsPage.kind')}
                 options={['schedule', 'alert', 'incident_channel']}
                 labelOf={(type) => t(`settingsPage.type_${type}`)}
@@ -53,12 +66,12 @@ export function TriggerForm({ trigger, others = [], onClose }: Props): ReactNode
           )}
           <CauseFields {...form} isStored={trigger !== undefined} />
           <TargetFields {...form} />
-          <Code
+          <LiteralInput
             label={t('settingsPage.channel')}
             hint={t('settingsPage.channelHint')}
             {...form.field('channel')}
           />
-          <Choice
+          <Select
             label={t('settingsPage.announce')}
             options={['always', 'on_attention']}
             labelOf={(announce) => t(`settingsPage.announce_${announce}`)}
@@ -81,7 +94,7 @@ function CauseFields({ field, values, isStored }: Form<Values> & { isStored: boo
   const t = useText();
   const label = t(`settingsPage.cause_${values.type}`);
   const hinted = (name: 'timezone' | 'creators' | 'when' | 'cooldown'): ReactNode => (
-    <Code
+    <LiteralInput
       key={name}
       label={t(`settingsPage.${name}`)}
       hint={t(`settingsPage.${name}Hint`)}
@@ -92,21 +105,21 @@ function CauseFields({ field, values, isStored }: Form<Values> & { isStored: boo
     case 'schedule':
       return (
         <>
-          <Code label={label} hint={t('settingsPage.cronHint')} {...field('cron')} />
+          <LiteralInput label={label} hint={t('settingsPage.cronHint')} {...field('cron')} />
           {hinted('timezone')}
         </>
       );
     case 'incident_channel':
       return (
         <>
-          <Code label={label} hint={t('settingsPage.patternHint')} {...field('pattern')} />
+          <LiteralInput label={label} hint={t('settingsPage.patternHint')} {...field('pattern')} />
           {hinted('creators')}
         </>
       );
     case 'alert':
       return (
         <>
-          <Choice
+          <Select
             label={label}
             options={['alertmanager', 'pagerduty', 'generic']}
             labelOf={(source) => t(`settingsPage.source_${source}`)}
@@ -131,22 +144,28 @@ function TargetFields({ field, values, problems }: Form<Values>): ReactNode {
   const { data = [], error } = useList<{ name: string; slug?: string }>(`/${target}s`);
   const names = data.map(({ name, slug }) => slug ?? name);
   const bound = field(target);
+  const mayTrigger = useMayTrigger(target === 'runbook' ? values.runbook : undefined);
   return (
     <>
       {values.type !== 'schedule' && (
-        <Choice
+        <Select
           label={t('settingsPage.target')}
           options={['runbook', 'agent']}
           labelOf={(each) => t(`settingsPage.target_${each}`)}
           {...field('target')}
         />
       )}
-      <Choice
+      <Select
         label={t(`settingsPage.${target}`)}
         options={[...new Set(['', ...names, bound.value].sort())]}
         labelOf={(name) => name || t('settingsPage.choose')}
         {...bound}
-        error={bound.error || error?.message}
+        error={
+          bound.error ||
+          error?.message ||
+          (mayTrigger === false && t('settingsPage.adminTriggers')) ||
+          undefined
+        }
       />
       {target === 'runbook' && (
         <Pairs

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { Trigger } from '../../../../api/openapi/replies/integrations.ts';
 import { PageHeader } from '../../../kit/layout.tsx';
 import { RelativeTime } from '../../../kit/relative-time.tsx';
-import { path } from '../../../lib/api.ts';
+import { triggerLink } from '../../../lib/links.ts';
 import { useRight } from '../../../lib/project.ts';
 import { useText } from '../../../lib/text.ts';
 import { Opener } from '../parts/controls.tsx';
@@ -32,7 +32,7 @@ export function Triggers(): ReactNode {
           return (
             <Entry
               key={trigger.name}
-              title={<Link to={path`/settings/triggers/${trigger.name}`}>{trigger.name}</Link>}
+              title={<Link to={triggerLink(trigger.name)}>{trigger.name}</Link>}
               badges={<TriggerBadges trigger={trigger} />}
               lines={{
                 what: `${causeOf(trigger, t)} → ${trigger.runbook ?? trigger.agent}`,
