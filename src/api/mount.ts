@@ -1,9 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import type { RequestHandler, Response } from 'express';
+import { isJsonObject } from '../core/json.ts';
 import { Refusal } from '../core/refusal.ts';
-import { type ReadDocument, readDocument } from '../definition/read.ts';
+import type { ReadDocument } from '../definition/read.ts';
 import { normalSlug } from '../definition/slug.ts';
-import { located, parseBody, textOf } from './body.ts';
+import { documentOf, located, parseBody, textOf } from './body.ts';
 import { callerOf } from './identity.ts';
 import { localeFor } from './problem.ts';
 import { parseQuery } from './query.ts';
@@ -40,9 +41,11 @@ export function handlerOf(route: Route, { services, publicUrl, locale }: Api): R
         param,
         header: (name) => request.get(name),
         text: () => textOf(request),
-        async value() {
-          document = await read(() => readDocument(textOf(request)));
-          return document.value;
+        async value(readOnly) {
+          document = await read(() => documentOf(request));
+          const { value } = document;
+          if (!isJsonObject(value)) return value;
+          return Object.fromEntries(Object.entries(value).filter(([field]) => !readOnly.includes(field)));
         },
       })
       .catch((error: unknown) => {

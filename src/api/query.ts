@@ -1,5 +1,6 @@
 import type { Request } from 'express';
-import type { z } from 'zod';
+import { z } from 'zod';
+import type { Problem } from '../core/refusal.ts';
 import { joined, quoted, withHint } from '../definition/listed.ts';
 import { invalid, parseOrRefuse } from '../definition/problems.ts';
 import { msg } from '../text/message.ts';
@@ -14,13 +15,24 @@ export function parseQuery(schema: z.ZodObject | undefined, request: Request): u
   const given = Object.entries(request.query).filter(([name, value]) =>
     known.includes(name) ? value !== '' : !HARMLESS.includes(name),
   );
-  const problems = given
-    .filter(([name]) => !known.includes(name))
-    .map(([name]) => {
-      const problem = msg('api.unknownParameter', { name: quoted(name) });
-      const fallback = msg('api.knownParameters', { names: joined(known) });
-      return { path: [name], message: withHint(problem, name, known, fallback) };
-    });
+  const problems = given.flatMap(([name]) => (known.includes(name) ? [] : unknownParameter(name, known)));
   if (problems.length > 0) throw invalid(problems);
-  return schema && parseOrRefuse(schema, Object.fromEntries(given));
+  const values = given.map(([name, value]) => [name, isList(schema?.shape[name]) ? itemsOf(value) : value]);
+  return schema && parseOrRefuse(schema, Object.fromEntries(values));
+}
+
+function unknownParameter(name: string, known: string[]): Problem {
+  if (known.length === 0) return { path: [name], message: msg('api.noParameters', { name: quoted(name) }) };
+  const problem = msg('api.unknownParameter', { name: quoted(name) });
+  const fallback = msg('api.knownParameters', { names: joined(known) });
+  return { path: [name], message: withHint(problem, name, known, fallback) };
+}
+
+function isList(field: unknown): boolean {
+  return field instanceof z.ZodOptional && field.unwrap() instanceof z.ZodArray;
+}
+
+/** Written with commas, or by repeating the parameter. */
+function itemsOf(value: unknown): string[] {
+  return String(value).split(/\s*,\s*/);
 }

@@ -26,9 +26,10 @@ export interface Call<Body, Query> extends Audience {
   query: Query;
   param(name: string): string;
   header(name: string): string | undefined;
-  /** The body as it was sent, and what it says. */
+  /** The body as it was sent. */
   text(): string;
-  value(): Promise<Json>;
+  /** What it says, but for the fields that only a reply has: what was read can be changed and sent back. */
+  value(readOnly: readonly string[]): Promise<Json>;
 }
 
 export type Reply =

@@ -81,6 +81,7 @@ export function createProjects(context: Context): Projects {
 
     bindChannel: (caller, channel) =>
       editing(context, caller, onChannel('channel.bind', channel), async (edit) => {
+        if (/^[#＃]/.test(channel.id)) throw new Refusal('invalid', msg('services.channelByName'));
         const project =
           (await projects.boundTo(channel)) ??
           (await edit.commit({}, () => projects.bind(caller.project, channel)));

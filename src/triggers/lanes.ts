@@ -1,4 +1,5 @@
 import type { Log } from '../core/log.ts';
+import { createPending } from '../core/pending.ts';
 import { within } from '../core/within.ts';
 
 /**
@@ -15,7 +16,7 @@ export interface Lanes {
 }
 
 export function createLanes(log: Log): Lanes {
-  const underWay = new Set<Promise<unknown>>();
+  const underWay = createPending();
   const controller = new AbortController();
   const closing = controller.signal;
 
@@ -36,14 +37,12 @@ export function createLanes(log: Log): Lanes {
           log[level]({ err, lane: name, key }, 'The work of triggers failed, and will be tried again');
           return undefined;
         } finally {
-          underWay.delete(turn);
           if (last.get(key) === turn) last.delete(key);
         }
       });
-      underWay.add(turn);
       last.set(key, turn);
       waiting.set(key, turn);
-      return turn;
+      return underWay.track(turn);
     }
 
     return (key = '') => waiting.get(key) ?? enqueue(key);
@@ -53,7 +52,7 @@ export function createLanes(log: Log): Lanes {
     open,
     async close(graceMs) {
       controller.abort();
-      await within(graceMs, Promise.all(underWay));
+      await within(graceMs, underWay.drained());
     },
   };
 }

@@ -122,7 +122,7 @@ async function tourRuns() {
   await call(`post runs/${run.id}/actions`, { action: 'cancel' });
   await bot.admin.until(run, 'cancelled');
   await calls(...['', '/steps', '/acts', '/logs', '/timeline'].map((part) => `get runs/${run.id}${part}`));
-  await calls('get runs?status=cancelled,failed', 'get runbooks', 'get runbooks/parent');
+  await calls('get runs?status=cancelled,failed', 'get runbooks?limit=1', 'get runbooks/parent');
 }
 
 async function tourIntegrations() {

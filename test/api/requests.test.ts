@@ -6,7 +6,7 @@ import { useTeam } from '../services/support.ts';
 import { ok } from '../support/api-client.ts';
 import { ADMIN } from '../support/bot.ts';
 
-const { team, newSlug } = useTeam();
+const { team, newSlug, draft } = useTeam();
 
 test('no route answers without an identity', async () => {
   const stranger = team.bot.client({});
@@ -77,8 +77,39 @@ test('an unknown query parameter is refused with the mend, by any call', async (
   await ok(team.admin.get('members/viewer@example.com'));
 });
 
+test('a list in a query takes commas or repeats, and a wrong item is quoted', async () => {
+  await ok(team.admin.get('runs?status=paused,%20failed&status=queued'));
+  expect((await team.admin.get('runs?status=failed,Paused')).body.errors).toMatchObject([
+    { path: 'status[1]', message: expect.stringMatching(/"Paused".*"paused"/) },
+  ]);
+});
+
+test('a call without its body is told so', async () => {
+  expect((await team.admin.post('runbooks/any/runs')).body.errors[0].message).toContain('has no body');
+});
+
+test('what was read can be changed and sent back, unless that would lose secrets', async () => {
+  const runbook = await draft([]);
+  const sendBack = async (path: string, first: object, change: object) =>
+    (await ok(team.admin.put(path, first))) &&
+    team.admin.put(path, { ...(await ok(team.admin.get(path))), ...change });
+  const off = { enabled: false };
+  const saved: [string, object, object][] = [
+    ['triggers/t', { type: 'schedule', cron: '@yearly', runbook }, off],
+    ['triggers/t', { type: 'alert', source: 'generic', secret: 'a secret', runbook }, off],
+    ['agents/a', { runbooks: [runbook] }, { channel: 'console' }],
+    ['connections/c', { type: 'aws', region: 'eu-west-1' }, { actions: ['rds:*'] }],
+  ];
+  for (const [path, first, change] of saved)
+    expect(await ok(sendBack(path, first, change))).toMatchObject(change);
+  const http = { type: 'http', base_url: team.target.origin, secrets: { key: 'a secret' } };
+  expect((await sendBack('connections/c', http, {})).status).toBe(422);
+});
+
 test('a cache-buster is ignored, and so is paging of a list that comes whole', async () => {
-  expect(await ok(team.admin.get('triggers?_=1&limit=1000&cursor='))).toEqual({ items: [], next: null });
+  expect(await ok(team.admin.get('members?_=1&limit=1&cursor='))).toEqual(
+    await ok(team.admin.get('members')),
+  );
 });
 
 test.each([

@@ -112,6 +112,7 @@ test('nothing crosses projects', async () => {
 test("in chat the project is the channel's, else the person's only one, else the default", async () => {
   const { name, admin } = await newProject();
   await ok(admin.put('members/only@example.com', { role: 'worker' }));
+  expect((await admin.put('channels/slack/%23ops')).body.detail).toContain('Give its id');
   await ok(admin.put('channels/slack/C7'));
   expect((await team.admin.put('channels/slack/C7')).status).toBe(409);
   const callers = [await inSlack(ADMIN, 'C7'), await inSlack('Only@example.com'), await inSlack(ADMIN)];

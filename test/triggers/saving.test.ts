@@ -21,12 +21,12 @@ test('saving names every problem at once, and stores nothing', async () => {
       inputs: { host: 'a' },
       anounce: 1,
     }),
-  ).toEqual(['anounce', 'cron', 'inputs', 'inputs.host', 'timezone']);
+  ).toEqual(['anounce', 'cron', 'inputs.host', 'inputs.subject', 'timezone']);
   for (const cron of ['0 30 2 * * *', '30 2 ? * 2-6 *', '0 30 2 ? * 2-6 *'])
     expect((await bot.admin.put('triggers/t', { ...schedule, cron })).body.errors).toMatchObject([
       { path: 'cron', message: expect.stringContaining('seconds at the start or the year at the end') },
     ]);
-  for (const cron of ['0 0 31 2 *', '@reboot', 'daily', ''])
+  for (const cron of ['0 0 31 2 *', '@reboot', '@every 5m', 'CRON_TZ=Asia/Tokyo 0 9 * * *', 'daily', ''])
     expect(await faults('triggers/t', { ...schedule, cron })).toEqual(['cron']);
   expect(
     await faults(

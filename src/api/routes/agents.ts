@@ -6,6 +6,7 @@ import { PROJECT, type Route, route } from '../route.ts';
 import { byRunbook } from './triggers.ts';
 
 const AGENT = `${PROJECT}/agents/:name`;
+const READ_ONLY = ['name', 'has_secret', 'mcp_url', 'created_at', 'warnings'];
 
 function agentJson({ name, settings, hasSecret, createdAt }: Agent, publicUrl: string): object {
   return {
@@ -42,7 +43,11 @@ export const AGENT_ROUTES: Route[] = [
     summary: 'Save an agent; the token of a new one is shown this once',
     document: agentSchema,
     async handle({ services, caller, param, value, publicUrl, locale }) {
-      const { agent, token, warnings } = await services.agents.put(caller, param('name'), await value());
+      const { agent, token, warnings } = await services.agents.put(
+        caller,
+        param('name'),
+        await value(READ_ONLY),
+      );
       return {
         json: {
           ...agentJson(agent, publicUrl),

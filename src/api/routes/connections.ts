@@ -4,6 +4,8 @@ import { problemJson } from '../problem.ts';
 import { PROJECT, type Route, route } from '../route.ts';
 
 const CONNECTION = `${PROJECT}/connections/:name`;
+/** Not `header_names` or `secret_names`: saved without their values, a connection would lose them unnoticed. */
+const READ_ONLY = ['name', 'warnings'];
 
 export const CONNECTION_ROUTES: Route[] = [
   route({
@@ -29,7 +31,11 @@ export const CONNECTION_ROUTES: Route[] = [
     summary: 'Save a connection; a header or secret that is null keeps its value, while the origin stays',
     document: connectionChange,
     async handle({ services, caller, param, value, locale }) {
-      const { connection, warnings } = await services.connections.put(caller, param('name'), await value());
+      const { connection, warnings } = await services.connections.put(
+        caller,
+        param('name'),
+        await value(READ_ONLY),
+      );
       return {
         json: {
           name: param('name'),

@@ -11,7 +11,6 @@ import { logLineJson, runJson, runRowJson } from '../run-json.ts';
 import { runViewJson } from '../run-view.ts';
 
 const RUN = `${PROJECT}/runs/:run`;
-const statuses = z.preprocess((value) => String(value).split(','), z.array(z.enum(RUN_STATUSES)));
 
 export const RUN_ROUTES: Route[] = [
   route({
@@ -34,7 +33,7 @@ export const RUN_ROUTES: Route[] = [
     summary: 'List runs, newest first',
     query: paging.extend({
       runbook: z.string().optional(),
-      status: statuses.optional(),
+      status: z.array(z.enum(RUN_STATUSES)).optional(),
       branches: z.stringbool().optional(),
     }),
     async handle({ services, caller, query: { status, ...query }, ...audience }) {

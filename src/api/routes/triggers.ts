@@ -7,6 +7,17 @@ import { problemJson } from '../problem.ts';
 import { type Audience, PROJECT, type Route, route } from '../route.ts';
 
 const TRIGGER = `${PROJECT}/triggers/:name`;
+const READ_ONLY = [
+  'name',
+  'hook_url',
+  'next_times',
+  'saved_by',
+  'updated_at',
+  'counts',
+  'held_back',
+  'history',
+  'warnings',
+];
 
 export const byRunbook = z.strictObject({ runbook: z.string().optional() });
 
@@ -60,7 +71,7 @@ export const TRIGGER_ROUTES: Route[] = [
       const { trigger, warnings } = await call.services.triggers.put(
         call.caller,
         call.param('name'),
-        await call.value(),
+        await call.value(READ_ONLY),
       );
       return {
         json: {

@@ -3,8 +3,6 @@ import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
 import type { Problem } from '../../core/refusal.ts';
 import { isTemplated } from '../../definition/aws/templated.ts';
 import { checkGivenInputs } from '../../definition/checks/given-inputs.ts';
-import { missingInputs } from '../../definition/inputs.ts';
-import { joined } from '../../definition/listed.ts';
 import { invalid, problemsOf, safeParse } from '../../definition/problems.ts';
 import type { Inputs } from '../../definition/schema/input.ts';
 import { runbookName, trigger } from '../../definition/schema/trigger.ts';
@@ -125,14 +123,5 @@ async function runbookProblems(
   if (!runbook) return [{ path: ['runbook'], message: (await noSuchRunbook(context, project, slug)).reason }];
   const { inputs } = (await context.versions.get(runbook.versionId)).definition;
   const templates = templatesIn(given, []).filter(({ text }) => isTemplated(text));
-  const problems: Problem[] = [
-    ...checkGivenInputs(inputs, given, new Set(templates.map(({ path }) => path[0]))),
-  ];
-  const names = missingInputs(inputs, given);
-  if (names.length > 0)
-    problems.push({
-      path: ['inputs'],
-      message: msg('definition.calleeNeedsInputs', { slug, names: joined(names) }),
-    });
-  return problems;
+  return [...checkGivenInputs(inputs, given, new Set(templates.map(({ path }) => path[0])))];
 }

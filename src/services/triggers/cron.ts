@@ -20,7 +20,8 @@ export function ticksFrom(timetable: Timetable, first: number, count: number): n
 
 export function cronProblems(cron: string, now: number): Problem[] {
   const written = quoted(cron);
-  const isMacro = cron.startsWith('@') && cron !== '@secondly';
+  if (/^(CRON_)?TZ=/.test(cron)) return [{ path: ['cron'], message: msg('triggers.zoneInCron') }];
+  const isMacro = /^@\w+$/.test(cron) && cron !== '@secondly';
   const fields = cron.split(/\s+/).length;
   // Spring and Quartz put seconds first, and AWS the year last. A wrong guess would run at another time.
   if (fields === 6 || fields === 7)

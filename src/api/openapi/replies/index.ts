@@ -3,7 +3,7 @@ import { PROJECT } from '../../route.ts';
 import { inbox, preferences } from './inbox.ts';
 import { agent, connection, savedConnection, trigger } from './integrations.ts';
 import { auditEntry, me, member, membership, project, token } from './people.ts';
-import { runbook, runbookSummary, savedRunbook, version, versionSummary } from './runbooks.ts';
+import { runbook, runbookPage, savedRunbook, version, versionSummary } from './runbooks.ts';
 import { logLine, pinnedSteps, run, runRow, runView } from './runs.ts';
 import { count, page, warnings } from './values.ts';
 
@@ -35,7 +35,7 @@ export const REPLIES: Readonly<Record<string, Success>> = {
   'get /inbox': { schema: inbox },
   'post /inbox/read': { schema: z.object({ unread: count }) },
 
-  [`get ${PROJECT}/runbooks`]: { schema: page(runbookSummary) },
+  [`get ${PROJECT}/runbooks`]: { schema: runbookPage },
   [`get ${RUNBOOK}`]: tagged,
   [`put ${RUNBOOK}`]: { ...saved, statuses: [200, 201] },
   [`delete ${RUNBOOK}`]: NOTHING,
