@@ -1,9 +1,9 @@
 import { type Json, type JsonObject, own } from '../core/json.ts';
-import { type Problem, Refusal } from '../core/refusal.ts';
+import type { Problem } from '../core/refusal.ts';
 import { type Message, msg } from '../text/message.ts';
 import { readInputValue } from './input-value.ts';
 import { LIMITS } from './limits.ts';
-import { joined, listed, quoted, sentences, withHint } from './listed.ts';
+import { joined, quoted, summarized, withHint } from './listed.ts';
 import type { Input, Inputs } from './schema/input.ts';
 import { bytesOf } from './size.ts';
 import { structureProblems } from './structure.ts';
@@ -17,23 +17,31 @@ export function resolveInputs(inputs: Inputs, given: JsonObject): JsonObject {
       { path: ['inputs'], message: msg('definition.inputsTooLarge', { size, limit: LIMITS.inputBytes }) },
     ]);
   }
-  const problems: Problem[] = Object.keys(given)
-    .filter((name) => !Object.hasOwn(inputs, name))
-    .map((name) => ({ path: ['inputs', name], message: unknownInput(name, inputs) }));
+  const problems: Problem[] = [];
   const values = new Map<string, Json>();
-  for (const [name, input] of Object.entries(inputs)) {
-    const value = givenOrDefault(input, own(given, name));
-    if (value === undefined) problems.push(inputProblem(name, input, msg('definition.inputMissing')));
-    // A default of null makes an input optional, whatever its type.
-    else if (value === null) values.set(name, null);
-    else {
-      const read = readInputValue(input, value);
-      if ('fault' in read) problems.push(inputProblem(name, input, read.fault));
-      else values.set(name, read.value);
-    }
+  const unknown = Object.keys(given).filter((name) => !Object.hasOwn(inputs, name));
+  for (const name of [...unknown, ...Object.keys(inputs)]) {
+    const read = readInput(inputs, name, own(given, name));
+    if ('problem' in read) problems.push(read.problem);
+    else values.set(name, read.value);
   }
   refuse(problems);
   return Object.fromEntries(values);
+}
+
+/** One input's value, from what was given or its default. */
+export function readInput(
+  inputs: Inputs,
+  name: string,
+  given: Json | undefined,
+): { value: Json } | { problem: Problem } {
+  const input = own(inputs, name);
+  if (!input) return { problem: { path: ['inputs', name], message: unknownInput(name, inputs) } };
+  const value = givenOrDefault(input, given);
+  // A default of null makes an input optional, whatever its type.
+  if (value === null) return { value };
+  const read = value === undefined ? { fault: msg('definition.inputMissing') } : readInputValue(input, value);
+  return 'fault' in read ? { problem: inputProblem(name, input, read.fault) } : read;
 }
 
 /** The inputs that have neither a value nor a default. */
@@ -62,12 +70,6 @@ export function givenOrDefault(
   return isBlank ? fallback : (given ?? fallback);
 }
 
-/** The reason names the first few problems, for callers that show nothing else. */
 function refuse(problems: readonly Problem[]): void {
-  if (problems.length === 0) return;
-  const reason = problems
-    .slice(0, 3)
-    .map(({ message }) => message)
-    .reduce(sentences);
-  throw new Refusal('invalid', reason, listed(problems));
+  if (problems.length > 0) throw summarized(problems);
 }

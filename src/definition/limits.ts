@@ -26,7 +26,8 @@ export const LIMITS = {
   stepNameLength: 64,
   estimatedTime: 86_400,
   starts: 10,
-  retries: 10,
+  /** As many as one step in a loop can have. */
+  retries: 199,
   timeout: 300,
   shortestCommandTimeout: 30,
   wait: 300,

@@ -1,8 +1,10 @@
-import type { Problem } from '../core/refusal.ts';
+import { type Problem, Refusal } from '../core/refusal.ts';
 import { type Message, msg } from '../text/message.ts';
 import { withSuggestion } from '../text/nearest.ts';
 import { shorten } from '../text/shorten.ts';
 import { LIMITS } from './limits.ts';
+
+const PROBLEMS_TOLD = 5;
 
 /** As many problems as a person can use, and a last one that says there are more. */
 export function listed(problems: readonly Problem[]): Problem[] {
@@ -10,6 +12,12 @@ export function listed(problems: readonly Problem[]): Problem[] {
   if (!next) return [...problems];
   const message = msg('definition.moreProblems');
   return [...problems.slice(0, LIMITS.problems), { ...next, message }];
+}
+
+/** A refusal whose reason names the first few problems, for callers that show nothing else. */
+export function summarized(problems: readonly Problem[]): Refusal {
+  const told = problems.slice(0, PROBLEMS_TOLD).map(({ message }) => message);
+  return new Refusal('invalid', told.reduce(sentences), listed(problems));
 }
 
 /** A user's value, short enough to be quoted in a message. */

@@ -1,5 +1,8 @@
 import type { Step, StepType } from './schema/steps.ts';
 
+/** What `run` has in an expression. */
+export const RUN_FIELDS = ['id', 'number', 'url', 'mode', 'started_by', 'started_at'] as const;
+
 const OF_COMMANDS = ['exit_code', 'stdout', 'stderr', 'truncated', 'results'];
 
 /** What each type of step outputs, beside `status` and `error`. */

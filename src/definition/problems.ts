@@ -7,6 +7,7 @@ import { joined, listed, quoted, withHint } from './listed.ts';
 import { misplacedField, misplacedType } from './misplaced.ts';
 import { PATTERN_TEXTS } from './schema/values.ts';
 import { structureProblems } from './structure.ts';
+import { valueAt } from './value-at.ts';
 
 type Issue = z.core.$ZodIssue;
 type Path = Problem['path'];
@@ -137,15 +138,5 @@ function unknownField(field: string, known: readonly string[], holder: unknown):
   return (
     misplacedField(field, known, holder) ??
     withHint(problem, field, known, msg('definition.knownFields', { fields: joined(known) }))
-  );
-}
-
-function valueAt(input: unknown, path: Path): unknown {
-  return path.reduce(
-    (value, part) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, part)
-        ? Reflect.get(value, part)
-        : undefined,
-    input,
   );
 }

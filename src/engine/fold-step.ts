@@ -9,14 +9,19 @@ export function cleared({ attempt, starts, manualRetries, lastAct }: StepState):
 
 /** A step that is to run again. It goes on from its last output, so that a fleet's retry covers only what failed. */
 export function reopened(state: StepState): StepState {
-  return { ...cleared(state), previousOutput: state.output ?? state.previousOutput };
+  return { ...cleared(state), previousOutput: state.output ?? state.previousOutput, leftOff: state.leftOff };
 }
 
 export function foldStep(state: StepState, change: StepChange, at: number, ctx: JsonObject): StepState {
   const { question, loop } = state;
   switch (change.type) {
     case 'step_started':
-      return { ...attempted(state, at), starts: state.starts + 1, previousOutput: state.previousOutput };
+      return {
+        ...attempted(state, at),
+        ...state.leftOff,
+        starts: state.starts + 1,
+        previousOutput: state.previousOutput,
+      };
     case 'attempt_started':
       return {
         ...attempted(state, at),
@@ -41,6 +46,9 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         retrying: undefined,
         previousOutput: undefined,
         loop: undefined,
+        leftOff: change.result.resumable
+          ? { loop, blemished: state.blemished, unrepeatable: state.unrepeatable }
+          : undefined,
       };
     case 'step_reopened':
       return { ...reopened(state), manualRetries: state.manualRetries + 1 };
@@ -63,7 +71,7 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
     case 'loop_entered':
       return {
         ...state,
-        loop: { round: 0, items: change.items, results: [], outerCtx: ctx, hadFailure: false },
+        loop: { round: 0, ended: 0, items: change.items, results: [], outerCtx: ctx, hadFailure: false },
       };
     case 'round_ended': {
       if (!loop) return state;
@@ -73,7 +81,12 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         // The next round resets the steps that these come from.
         blemished: state.blemished || change.blemished,
         unrepeatable: state.unrepeatable || change.unrepeatable,
-        loop: { ...loop, results, hadFailure: loop.hadFailure || change.hadFailure === true },
+        loop: {
+          ...loop,
+          ended: loop.round + 1,
+          results,
+          hadFailure: loop.hadFailure || change.hadFailure === true,
+        },
       };
     }
     case 'round_started':

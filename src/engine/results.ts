@@ -1,12 +1,12 @@
 import type { JsonObject } from '../core/json.ts';
 import { Refusal } from '../core/refusal.ts';
+import { isSafeToRepeat } from '../definition/effects.ts';
 import type { Step } from '../definition/schema/steps.ts';
 import { automaticRetries, innerSteps, withInnerSteps } from '../definition/tree.ts';
 import { ExpressionError } from '../expression/index.ts';
 import { type Message, msg } from '../text/message.ts';
 import { gatesIn } from './gates.ts';
 import { namesOf } from './plan.ts';
-import { isSafeToRepeat } from './repeats.ts';
 import { stateOf } from './run-state.ts';
 import { admit, charge, sizeOf } from './size.ts';
 import type { FailureCause, Gate, SkipReason, StepResult } from './step-state.ts';
@@ -21,6 +21,7 @@ export interface Failure {
   gates?: Gate[];
   permanent?: boolean;
   unrepeatable?: boolean;
+  resumable?: boolean;
   undefinedPath?: readonly string[];
 }
 
@@ -55,7 +56,8 @@ export function fail(turn: Turn, step: Step, failure: Failure): void {
   }
   const gates = failure.gates ?? gatesIn([step], turn.run.header.runbook, turn.definitions);
   const cause = failure.cause ?? (gates.length > 0 ? 'gate' : undefined);
-  end(turn, step, { status: 'failed', error, output, cause, gates, unrepeatable: failure.unrepeatable });
+  const { unrepeatable, resumable } = failure;
+  end(turn, step, { status: 'failed', error, output, cause, gates, unrepeatable, resumable });
 
   const { ending } = turn.run;
   if (cause === 'unreachable' && (!ending || ending.status === 'completed')) {
@@ -80,12 +82,7 @@ export function failureFrom(error: unknown): Extract<Outcome, { kind: 'failed' }
   if (error instanceof ExpressionError) {
     return { kind: 'failed', error: error.reason, undefinedPath: error.undefinedPath, permanent: true };
   }
-  if (!(error instanceof Refusal)) return undefined;
-  const reason = error.problems.reduce(
-    (first, { message }) => msg('core.sentences', { first, second: message }),
-    error.reason,
-  );
-  return { kind: 'failed', error: reason, permanent: true };
+  return error instanceof Refusal ? { kind: 'failed', error: error.reason, permanent: true } : undefined;
 }
 
 export function end(turn: Turn, step: Step, result: StepResult): void {

@@ -56,6 +56,8 @@ export interface Question {
 export interface LoopState {
   /** From 0. */
   round: number;
+  /** How many rounds of a `for_each` are over. */
+  ended: number;
   items: Json[];
   results: Json[];
   /** The variables from before the loop. */
@@ -74,6 +76,8 @@ export interface StepResult {
   aftermath?: Aftermath;
   /** It did its work, or may have, without completing. Only a person may have it done again. */
   unrepeatable?: boolean;
+  /** A loop that failed between two rounds. A retry goes on from there. */
+  resumable?: boolean;
   /** Not run, as this is a test run; the output is its mock. */
   rehearsed?: boolean;
   preview?: Preview;
@@ -100,6 +104,8 @@ export interface StepState extends Omit<StepResult, 'status'> {
   polls?: number;
   question?: Question;
   loop?: LoopState;
+  /** What the retry of a `resumable` loop starts with. */
+  leftOff?: Pick<StepState, 'loop' | 'blemished' | 'unrepeatable'>;
   lastAct?: ActRecord;
 }
 

@@ -1,7 +1,7 @@
 import { prepareAwsRequest } from '../actions/aws/check.ts';
 import { assertOriginAllowed } from '../actions/http/guard.ts';
 import { renderHttpRequest } from '../actions/http/request.ts';
-import { renderCommandRequest } from '../actions/ssm/request.ts';
+import { renderScript, renderSelection } from '../actions/ssm/request.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { HttpConnection } from '../definition/schema/connection.ts';
 import type { StepOf } from '../definition/schema/steps.ts';
@@ -38,7 +38,8 @@ async function prepare({ step, scope, previousOutput }: Task): Promise<(mock: Js
     await prepareAwsRequest(step, scope);
     return (mock) => awsReply(step, mock);
   }
-  const { selection } = renderCommandRequest(step, scope);
+  renderScript(step, scope);
+  const selection = renderSelection(step, scope);
   const instances = 'ids' in selection ? selection.ids : [UNKNOWN_INSTANCE];
   return (mock) => commandReply(step, instances, mock, previousOutput);
 }

@@ -49,7 +49,7 @@ test('what YAML makes of casual writing is accepted', () => {
 
 test('a schema error hides no other problem, and causes none', () => {
   const checked = check([
-    http('a', { metod: 'GET', retries: 11, url: 'https://example.com/{{ inputs.nope }}' }),
+    http('a', { metod: 'GET', retries: -1, url: 'https://example.com/{{ inputs.nope }}' }),
     { name: 'b', type: 'comand' },
     forEach('c', { steps: [command('d', { instance: [] }), say('e', '{{ 1 + }}')] }),
     say('f', '{{ steps.b.stdout }} {{ steps.zzz.body }}'),
@@ -114,7 +114,7 @@ test.each([
   ['values', 20_000, (n) => [set('a', { list: Array(n - 8).fill(1) })]],
   ['inputs', 100, (n) => ({ inputs: Object.fromEntries(times(n, (name) => [name, {}])) })],
   ['tests', 100, (n) => ({ tests: times(n, (name) => ({ name })) })],
-  ['retries', 10, (n) => [http('a', { retries: n })]],
+  ['retries', 199, (n) => [http('a', { retries: n })]],
   ['attempts', 10, (n) => [retryLoop('a', { max_attempts: n, steps: [say('b')] })]],
   ['branches', 10, (n) => [parallel('a', ...times(n, (name) => [say(name)]))]],
   ['listed items', 100, (n) => [forEach('a', { items: times(n, String), steps: [say('b')] })]],

@@ -39,6 +39,13 @@ test('a callee must be active at the call, and pinned at the start', () => {
   expect(start(calling('constructor')).error('sub')).toMatch(/no runbook constructor/);
 });
 
+test('an input that a callee refuses is named once', () => {
+  const run = start('[{ name: sub, type: call, runbook: sub, inputs: { n: many } }]', {
+    callees: { sub: '{ inputs: { n: { type: number } } }' },
+  });
+  expect(run.error('sub')?.match(/Input "n"/g)).toHaveLength(1);
+});
+
 const errorsOf = (run) =>
   run.world.runs().flatMap(({ steps }) => [...steps.values()].flatMap(({ error }) => english(error) ?? []));
 
@@ -46,7 +53,7 @@ test('calls go three levels deep, and never round in a circle', () => {
   const chain = { a: calling('b'), b: calling('c'), d: NOTHING };
   expect(start(calling('a'), { callees: { ...chain, c: NOTHING } }).status).toBe('completed');
   expect(errorsOf(start(calling('a'), { callees: { ...chain, c: calling('d') } }))).toEqual([
-    'This call would be 4 levels deep; the limit is 3.',
+    expect.stringContaining('4 levels deep (main → a → b → c → d), and the limit is 3'),
   ]);
   expect(errorsOf(start(calling('a'), { callees: { a: calling('main') } }))).toEqual([
     expect.stringContaining('main → a → main'),

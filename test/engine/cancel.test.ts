@@ -36,6 +36,18 @@ test('a second person is told who cancelled, and a finished run cannot be', () =
   expect(done.refused('cancel')).toMatch(/nothing to cancel. Run #1 has completed/);
 });
 
+test('an asynchronous call that a cancel overtakes says that it may have taken effect', () => {
+  const run = start('[{ name: a, type: call, runbook: sub, mode: async }]', {
+    callees: { sub: '[{ name: gate, type: approval }]' },
+    manual: true,
+  });
+  run.world.submit(run.id, { type: 'wake' });
+  run.act('cancel');
+  const report = { status: 'started', calls: 0 } as const;
+  run.world.submit(run.id, { type: 'child_reported', id: run.state.children[0]!.id, report });
+  expect([run.status, run.step('a').aftermath]).toEqual(['cancelled', 'may_have_taken_effect']);
+});
+
 test('a synchronous child is cancelled with the run, and an asynchronous one is not', () => {
   const run = start(
     '[{ name: a, type: call, runbook: sub, mode: async }, { name: b, type: call, runbook: sub }]',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { admin, GET, lead, REBOOT, start, times, worker } from './support.ts';
+import { admin, GET, lead, POST, REBOOT, start, times, worker } from './support.ts';
 
 const over = (items: unknown, steps: string, fields = '') =>
   start(`
@@ -69,14 +69,31 @@ test('skipping an item cannot get round a step that may not be skipped', () => {
   expect(run.refused('skip_item', admin)).toMatch(/b can't be skipped/);
 });
 
-test('a loop with its own on_failure fails as a whole', () => {
-  const run = over(['x', 'y'], TWO, 'on_failure: skip');
+test("an inner failure pauses at its item, whatever the loop's own on_failure says", () => {
+  const run = over(['x', 'y'], TWO, 'on_failure: { goto: loop }');
   run.fail();
-  expect([run.status, run.sent, run.error('loop')]).toEqual([
-    'completed',
-    ['a'],
-    'Stopped at item x. Step a failed: boom',
-  ]);
+  expect([run.status, run.sent, run.state.wait?.step]).toEqual(['paused', ['a'], 'a']);
+  expect(over('no list', TWO, 'on_failure: skip').status).toBe('completed');
+});
+
+test('after collect has failed, a retry goes on with the next item and repeats none', () => {
+  const run = over(['x', 'y', 'z'], `{ name: a, ${POST} }`, 'collect: steps.a.body');
+  run.ok({ body: 1 });
+  run.ok();
+  expect(run.error('loop')).toMatch(/item y are done, but collect failed.*steps\.a\.body/);
+  run.act('retry');
+  run.ok();
+  run.act('retry');
+  expect([run.status, run.sent]).toEqual(['completed', ['a', 'a', 'a']]);
+  expect(run.step('loop').output).toEqual({ count: 3, results: [1, null, null] });
+});
+
+test('in clean-up, every item gets its turn though collect fails', () => {
+  const run = start(`
+    steps: [{ name: first, type: wait, duration: 0 }]
+    finally: [{ name: loop, type: for_each, items: [1, 2], collect: steps.a.body, steps: [{ name: a, ${POST} }] }]`);
+  run.finish();
+  expect([run.sent, run.state.failedCleanup]).toEqual([['a', 'a'], ['loop']]);
 });
 
 const SHELL = 'type: command, connection: prod, instance: i-0123456789abcdef0';

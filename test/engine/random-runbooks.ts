@@ -60,7 +60,7 @@ function runbookOf(callees: string[], detours: boolean) {
       record({
         type: constant('for_each'),
         items: constantFrom([1], [1, 2], detours ? [] : [1]),
-        collect: constant('item'),
+        collect: detours ? constantFrom('item', '1 // (item - 1)') : constant('item'),
         steps: list(inLoop),
         finally: list(inLoop, 0, 2),
       }),

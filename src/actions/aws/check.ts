@@ -2,21 +2,19 @@ import { type Problem, Refusal } from '../../core/refusal.ts';
 import { assertActionAllowed } from '../../definition/aws/policy.ts';
 import { regionProblem } from '../../definition/aws/step-problems.ts';
 import { isTemplated } from '../../definition/aws/templated.ts';
+import { summarized } from '../../definition/listed.ts';
 import type { AwsConnection } from '../../definition/schema/connection.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { renderText, renderValue, type Scope } from '../../expression/index.ts';
-import { type Message, msg } from '../../text/message.ts';
 import { buildInput, type Input } from './input.ts';
 import { findOperation, type Operation } from './operation.ts';
 
 export interface AwsRequest {
   operation: Operation;
   input: Input;
-  /** Left out: the connection's. */
+  /** Left out: the connection's, or else the SDK's. */
   region?: string;
 }
-
-const PROBLEMS_TOLD = 5;
 
 /** What only the SDK's schema can tell on saving, beside `awsStepProblems`. Templates are not judged. */
 export async function awsSchemaProblems(step: StepOf<'aws'>): Promise<Problem[]> {
@@ -41,7 +39,7 @@ export async function prepareAwsRequest(
   if (!operation) throw new Error(`The deny rules passed ${step.action}, which names no service.`);
 
   const { input, problems } = buildInput(operation, renderValue(step.params, scope));
-  if (problems.length > 0) throw new Refusal('invalid', summarize(problems), problems);
+  if (problems.length > 0) throw summarized(problems);
   assertActionAllowed({ action: operation.action, declare: step.declare }, connection, input);
 
   if (step.region === undefined) return { operation, input };
@@ -49,11 +47,4 @@ export async function prepareAwsRequest(
   const problem = regionProblem(region);
   if (problem) throw new Refusal('invalid', problem);
   return { operation, input, region };
-}
-
-function summarize(problems: Problem[]): Message {
-  return problems
-    .slice(0, PROBLEMS_TOLD)
-    .map(({ message }) => message)
-    .reduce((first, second) => msg('core.sentences', { first, second }));
 }

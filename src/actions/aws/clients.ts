@@ -1,8 +1,10 @@
 import type { SSMClient } from '@aws-sdk/client-ssm';
 import type { STSClient } from '@aws-sdk/client-sts';
 import { LRUCache } from 'lru-cache';
+import { Refusal } from '../../core/refusal.ts';
 import type { Service } from '../../definition/aws/services.ts';
 import type { AwsConnection } from '../../definition/schema/connection.ts';
+import { msg } from '../../text/message.ts';
 import { assumeRole, type Credentials, ownAccount, ownCredentials } from './credentials.ts';
 import { type ClientClass, PACKAGES } from './packages.ts';
 
@@ -11,14 +13,14 @@ export interface AwsClient {
 }
 
 /**
- * A client sends each request once. Missing credentials, or a role that can't be assumed, reject with a
+ * A client sends each request once. No region, no credentials or a role that can't be assumed reject with a
  * `Refusal`, here or from `send`; nothing has been sent then.
  */
 export interface AwsClients {
   ssm(connection: AwsConnection): Promise<SSMClient>;
   client(service: Service, connection: AwsConnection, region?: string): Promise<AwsClient>;
   /** The id of the account that a connection acts in. */
-  account(connection: AwsConnection): Promise<string>;
+  account(connection: AwsConnection, region?: string): Promise<string>;
   close(): void;
 }
 
@@ -34,9 +36,10 @@ export function createAwsClients(): AwsClients {
     ({ expiration }) => (expiration?.getTime() ?? 0) - Date.now() > REFRESH_BEFORE_MS,
   );
 
+  /** Without a region, the SDK looks for one as it does for credentials. */
   async function open(
     service: Service | 'sts',
-    region: string,
+    region: string | undefined,
     connection?: AwsConnection,
   ): Promise<STSClient> {
     const { client: name, load } = PACKAGES[service];
@@ -44,14 +47,21 @@ export function createAwsClients(): AwsClients {
     const key = JSON.stringify([service, region, connection?.role_arn, connection?.external_id]);
     const client =
       clients.get(key) ??
-      new Client({ ...clientSettings(), region, credentials: connection && (() => credentials(connection)) });
+      new Client({
+        ...clientSettings(),
+        region,
+        credentials: connection && (() => credentials(connection, region)),
+      });
     clients.set(key, client);
+    await client.config.region().catch(() => {
+      throw new Refusal('invalid', msg('aws.noRegion'));
+    });
     return client;
   }
 
-  async function credentials(connection: AwsConnection): Promise<Credentials> {
-    const { region, role_arn: role, external_id: externalId } = connection;
-    const sts = await open('sts', region);
+  async function credentials(connection: AwsConnection, region: string | undefined): Promise<Credentials> {
+    const { role_arn: role, external_id: externalId } = connection;
+    const sts = await open('sts', connection.region ?? region);
     if (role === undefined) return ownCredentials(sts);
     return sessions(JSON.stringify([role, externalId]), () => assumeRole(sts, role, connection));
   }
@@ -69,8 +79,11 @@ export function createAwsClients(): AwsClients {
   return {
     ssm: (connection) => signedIn('ssm', connection),
     client: signedIn,
-    account: async ({ role_arn: role, region }) =>
-      role?.split(':')[4] ?? accounts(region, async () => ownAccount(await open('sts', region))),
+    account: async (connection, region) =>
+      connection.role_arn?.split(':')[4] ??
+      accounts(connection.region ?? region ?? '', async () =>
+        ownAccount(await open('sts', connection.region ?? region)),
+      ),
     close() {
       for (const client of clients.values()) client.destroy();
       clients.clear();

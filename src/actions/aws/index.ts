@@ -1,7 +1,7 @@
 import { Refusal } from '../../core/refusal.ts';
+import { isSafeToRepeat } from '../../definition/effects.ts';
 import type { AwsConnection } from '../../definition/schema/connection.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
-import { isSafeToRepeat } from '../../engine/repeats.ts';
 import type { Outcome } from '../../engine/task.ts';
 import { msg } from '../../text/message.ts';
 import type { Action } from '../action.ts';
@@ -42,7 +42,7 @@ export function createAwsAction({
     try {
       const inTime = AbortSignal.any([signal, deadline]);
       client = await unlessAborted(clients.client(service, connection, request.region), inTime);
-      const account = await unlessAborted(clients.account(connection), inTime);
+      const account = await unlessAborted(clients.account(connection, request.region), inTime);
       await admit(account, task.isPoll, task.isPoll ? signal : inTime);
       // A poll's time in line is not held against it.
       if (task.isPoll) deadline = deadlineOf(step);

@@ -5,8 +5,11 @@ const UNMARKED =
   /\.(UserData|ClientSecret|activationCode|TokenValue)$|^(FunctionCodeLocation|LayerVersionContentOutput|GetTrustStore\w+)\.Location$|^(AttachmentContent\.Url|License\.token)$/;
 
 /** Marked as sensitive, but no secret, and often the very thing that a step asks for. */
-const HARMLESS =
-  /\.(Comment|Description|IPAddress|IpAddress|\w*KMS\w*KeyI[dD]|LogFileData|credentialsParameter)$|^(InvocationResponse\.Payload|KeyValuePair\.name|\w+Error\.Message)$/;
+const HARMLESS = [
+  /\.(Comment|Description|IPAddress|IpAddress|\w*KMS\w*KeyI[dD]|LogFileData|credentialsParameter)$/,
+  /^(InvocationResponse\.Payload|KeyValuePair\.name|\w+Error\.Message|DescribeBudget\w+\.NextToken)$/,
+  /\.AccountName$|^(Account|DelegatedAdministrator)\.Name$|^BillingView\w*\.(name|description)$/,
+];
 
 const PARAMETER_VALUE = /^Parameter(History)?\.Value$/;
 
@@ -19,7 +22,7 @@ export function isSecret(
 ): boolean {
   const id = `${structureName(parent)}.${name}`;
   if (PARAMETER_VALUE.test(id)) return holder.Type === 'SecureString';
-  if (HARMLESS.test(id)) return false;
+  if (HARMLESS.some((pattern) => pattern.test(id))) return false;
   return inSecret || UNMARKED.test(id) || isMarked(parent.getMemberSchema(name));
 }
 

@@ -7,11 +7,15 @@ export type Package = Readonly<Record<string, unknown>>;
 
 /** Imported on first use: together they take most of a second to load. */
 export const PACKAGES: Record<Service | 'sts', { client: string; load(): Promise<Package> }> = {
+  account: { client: 'AccountClient', load: () => import('@aws-sdk/client-account') },
   'application-autoscaling': {
     client: 'ApplicationAutoScalingClient',
     load: () => import('@aws-sdk/client-application-auto-scaling'),
   },
   autoscaling: { client: 'AutoScalingClient', load: () => import('@aws-sdk/client-auto-scaling') },
+  billing: { client: 'BillingClient', load: () => import('@aws-sdk/client-billing') },
+  budgets: { client: 'BudgetsClient', load: () => import('@aws-sdk/client-budgets') },
+  ce: { client: 'CostExplorerClient', load: () => import('@aws-sdk/client-cost-explorer') },
   cloudfront: { client: 'CloudFrontClient', load: () => import('@aws-sdk/client-cloudfront') },
   cloudtrail: { client: 'CloudTrailClient', load: () => import('@aws-sdk/client-cloudtrail') },
   cloudwatch: { client: 'CloudWatchClient', load: () => import('@aws-sdk/client-cloudwatch') },
@@ -27,6 +31,7 @@ export const PACKAGES: Record<Service | 'sts', { client: string; load(): Promise
   iam: { client: 'IAMClient', load: () => import('@aws-sdk/client-iam') },
   lambda: { client: 'LambdaClient', load: () => import('@aws-sdk/client-lambda') },
   logs: { client: 'CloudWatchLogsClient', load: () => import('@aws-sdk/client-cloudwatch-logs') },
+  organizations: { client: 'OrganizationsClient', load: () => import('@aws-sdk/client-organizations') },
   rds: { client: 'RDSClient', load: () => import('@aws-sdk/client-rds') },
   route53: { client: 'Route53Client', load: () => import('@aws-sdk/client-route-53') },
   s3: { client: 'S3Client', load: () => import('@aws-sdk/client-s3') },

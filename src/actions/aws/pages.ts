@@ -4,7 +4,7 @@ import { buildInput, type Input } from './input.ts';
 import type { Operation, Shape } from './operation.ts';
 import { assertWithinLimit } from './reply.ts';
 
-const SAME_NAME_BOTH_WAYS = /(marker|nexttoken|continuationtoken)$/i;
+const SAME_NAME_BOTH_WAYS = /(marker|next(page)?token|continuationtoken)$/i;
 const COUNT = /^(Count|ScannedCount|KeyCount|Quantity)$/;
 
 /** Reads the first page, or with `follow` every page, joining their lists. */

@@ -1,9 +1,9 @@
 import { lookup as systemLookup } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import { Agent } from 'undici';
+import { isSafeToRepeat } from '../../definition/effects.ts';
 import type { HttpConnection } from '../../definition/schema/connection.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
-import { isSafeToRepeat } from '../../engine/repeats.ts';
 import type { Outcome, Task } from '../../engine/task.ts';
 import { msg } from '../../text/message.ts';
 import type { Action, ActionContext } from '../action.ts';

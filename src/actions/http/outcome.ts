@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { isSafeToRepeat } from '../../definition/effects.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
-import { isSafeToRepeat } from '../../engine/repeats.ts';
 import type { Outcome } from '../../engine/task.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { outcomeWithExtracts } from '../extract.ts';

@@ -1,15 +1,16 @@
 import type { Clock } from '../../core/clock.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { assertCommandsAllowed } from '../../definition/aws/policy.ts';
+import { commandsDenial } from '../../definition/aws/policy.ts';
 import type { AwsConnection } from '../../definition/schema/connection.ts';
 import type { Outcome, Task } from '../../engine/task.ts';
+import { ExpressionError } from '../../expression/index.ts';
 import { type Message, msg } from '../../text/message.ts';
 import type { Action, ActionContext } from '../action.ts';
 import type { AwsClients } from '../aws/clients.ts';
 import { openSsmApi } from './api.ts';
 import { runOnHosts } from './fleet.ts';
 import { type Host, obstacleOf, resolveHosts } from './hosts.ts';
-import { type CommandStep, renderCommandRequest, type Selection } from './request.ts';
+import { type CommandStep, renderScript, renderSelection, type Selection } from './request.ts';
 import { fleetOutcome, nameHosts, resultsIn } from './results.ts';
 import { type Backoff, defaultBackoff, isHandedOver, reasonOf, type Session } from './session.ts';
 
@@ -32,16 +33,21 @@ export function createSsmAction({
     { connection, signal, keep }: ActionContext<AwsConnection>,
   ): Promise<Outcome> {
     const { step } = task;
-    const { selection, script } = renderCommandRequest(step, task.scope);
+    const script = renderScript(step, task.scope);
+    const denial = commandsDenial(connection);
+    if (denial) return couldNotBegin(task, new Refusal('forbidden', denial));
     let session: Session;
     let hosts: Host[];
     try {
-      assertCommandsAllowed(connection);
+      const selection = renderSelection(step, task.scope);
       const api = await openSsmApi(await clients.ssm(connection));
       session = { api, clock, backoff, signal, comment: task.key, timeoutSeconds: step.timeout };
       hosts = await hostsOf(session, task, selection);
     } catch (error) {
-      return couldNotBegin(task, error);
+      if (error instanceof ExpressionError) throw error;
+      return task.rehearsal
+        ? { kind: 'unreachable', error: whyNotChecked(error) }
+        : couldNotBegin(task, error);
     }
 
     const earlier = resultsIn(task.previousOutput);
@@ -85,12 +91,14 @@ function couldNotBegin(
   { step, rehearsal, resumed, previousOutput }: Task<CommandStep>,
   cause: unknown,
 ): Outcome {
-  const reason = reasonOf(cause);
   const output = step.targets && previousOutput;
-  if (resumed && !rehearsal) return { kind: 'unknown', error: msg('ssm.cannotReattach', { reason }), output };
-  if (cause instanceof Refusal) return { kind: 'failed', error: cause.reason, output, permanent: true };
-  const error = msg('ssm.cannotCheck', { reason });
-  return rehearsal ? { kind: 'unreachable', error } : { kind: 'failed', error, output };
+  if (resumed && !rehearsal)
+    return { kind: 'unknown', error: msg('ssm.cannotReattach', { reason: reasonOf(cause) }), output };
+  return { kind: 'failed', error: whyNotChecked(cause), output, permanent: cause instanceof Refusal };
+}
+
+function whyNotChecked(cause: unknown): Message {
+  return cause instanceof Refusal ? cause.reason : msg('ssm.cannotCheck', { reason: reasonOf(cause) });
 }
 
 function rehearse(hosts: readonly Host[]): Outcome {

@@ -1,8 +1,8 @@
 import { asText, type Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { envNameFault } from '../../definition/env-names.ts';
-import { LIMITS } from '../../definition/limits.ts';
+import { envNameFault, notEc2Fault, scriptSizeFault, targetingProblem } from '../../definition/commands.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
+import { scriptOf } from '../../definition/sources.ts';
 import { fillPlaceholders, renderValue, type Scope } from '../../expression/index.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
@@ -20,26 +20,16 @@ export interface Script {
 
 export const MAX_INSTANCES = 100;
 
-/** Renders and checks what a step would run and where, with no I/O. Throws a `Refusal` or an `ExpressionError`. */
-export function renderCommandRequest(
-  step: CommandStep,
-  scope: Scope,
-): { selection: Selection; script: Script } {
-  return { selection: renderSelection(step, scope), script: renderScript(step, scope) };
-}
-
-function renderScript(step: CommandStep, scope: Scope): Script {
-  const [language, written] =
-    step.type === 'command' ? (['shell', step.run] as const) : [step.language, step.code];
+/** Like `renderSelection`, it does no I/O, and throws a `Refusal` or an `ExpressionError`. */
+export function renderScript(step: CommandStep, scope: Scope): Script {
+  const language = step.type === 'command' ? 'shell' : step.language;
   // A shell takes the CR of a Windows line ending for part of the command.
-  const code = fillPlaceholders(written.replaceAll('\r\n', '\n'), scope.placeholders ?? {});
+  const code = fillPlaceholders(scriptOf(step).replaceAll('\r\n', '\n'), scope.placeholders ?? {});
   const env = Object.entries(step.env).map(([name, value]) =>
     variable(name, asText(renderValue(value, scope))),
   );
-  const size = Buffer.byteLength(code + env.flat().join(''));
-  if (size > LIMITS.scriptBytes) {
-    throw new Refusal('too_large', msg('ssm.scriptTooLarge', { size, limit: LIMITS.scriptBytes }));
-  }
+  const tooLarge = scriptSizeFault(code + env.flat().join(''));
+  if (tooLarge) throw new Refusal('too_large', tooLarge);
   return { language, code, env };
 }
 
@@ -50,14 +40,15 @@ function variable(name: string, value: string): [string, string] {
   return [name, value];
 }
 
-function renderSelection({ instance, targets }: CommandStep, scope: Scope): Selection {
-  const ids = targets?.ids;
-  const tags = Object.entries(targets?.tags ?? {});
-  // No filter at all would match every instance in the region.
-  if ([instance, ids, tags[0]].filter(Boolean).length !== 1) refuse(msg('ssm.oneTarget'));
+export function renderSelection(step: CommandStep, scope: Scope): Selection {
+  const problem = targetingProblem(step);
+  if (problem) refuse(problem.message);
+  const { instance, targets: { ids, tags = {} } = {} } = step;
   if (instance) return { ids: [instanceId(asText(renderValue(instance, scope)))] };
   if (ids) return { ids: instanceIds(renderValue(ids, scope)) };
-  return { tags: tags.map(([name, value]) => [name, tagValues(name, renderValue(value, scope))]) };
+  return {
+    tags: Object.entries(tags).map(([name, value]) => [name, tagValues(name, renderValue(value, scope))]),
+  };
 }
 
 /** A list, or a text as a command prints it or a person types it. */
@@ -72,8 +63,7 @@ function instanceIds(rendered: Json): string[] {
 function instanceId(written: string): string {
   const id = written.trim();
   if (/^i-\w{1,17}$/.test(id)) return id;
-  const instance = shorten(id, 100);
-  return refuse(msg(/^(mi-|ecs:)/.test(id) ? 'ssm.notEc2' : 'ssm.notInstanceId', { instance }));
+  return refuse(notEc2Fault(id) ?? msg('ssm.notInstanceId', { instance: shorten(id, 100) }));
 }
 
 function tagValues(name: string, rendered: Json): string[] {

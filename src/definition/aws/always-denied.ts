@@ -33,6 +33,8 @@ export const ALWAYS_DENIED: readonly Rule[] = [
   {
     reason: 'aws.deniedLogin',
     applies: anyOf({
+      // The root user signs in with this address.
+      account: 'StartPrimaryEmailUpdate AcceptPrimaryEmailUpdate',
       iam: `CreateAccessKey UpdateAccessKey CreateLoginProfile UpdateLoginProfile DeleteLoginProfile
         ChangePassword CreateServiceSpecificCredential ResetServiceSpecificCredential
         UpdateServiceSpecificCredential CreateVirtualMFADevice EnableMFADevice DeactivateMFADevice

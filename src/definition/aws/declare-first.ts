@@ -2,9 +2,6 @@ import { isJsonObject } from '../../core/json.ts';
 import type { Params, Rule } from './always-denied.ts';
 import { type ActionName, anyOf } from './services.ts';
 
-const ACCOUNT = /^(organizations|account|ssoadmin|identitystore)$/;
-const BILLING = /^(billing|bcm|cost)|^(budgets|ce|cur|freetier|invoicing|savingsplans|taxsettings)$/;
-
 const resizes = anyOf({
   'application-autoscaling': 'RegisterScalableTarget PutScheduledAction',
   autoscaling: 'SetDesiredCapacity UpdateAutoScalingGroup *PutScheduledUpdateGroupAction',
@@ -31,6 +28,10 @@ const grantsAccess = anyOf({
 /** A step may do these only if it declares them, on an approved connection. */
 export const DECLARE_FIRST: readonly Rule[] = [
   { reason: 'aws.guardedIam', applies: anyOf({ iam: '*' }) },
+  {
+    reason: 'aws.guardedAccount',
+    applies: anyOf({ account: '*', billing: '*', budgets: '*', ce: '*', organizations: '*' }),
+  },
   {
     reason: 'aws.guardedVerb',
     applies: ({ operation }) => /^(batch|admin)?(delete|terminate|create|run)/.test(operation),
@@ -83,11 +84,6 @@ export const DECLARE_FIRST: readonly Rule[] = [
   },
   { reason: 'aws.guardedAccess', applies: changesAccess },
 ];
-
-/** These would need declaring too, but none of them is shipped. */
-export function isAccountOrBilling({ service }: ActionName): boolean {
-  return ACCOUNT.test(service) || BILLING.test(service);
-}
 
 function hasZeroCapacity(params: object): boolean {
   return Object.entries(params).some(([name, value]) =>

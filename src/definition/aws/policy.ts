@@ -6,7 +6,7 @@ import { LIMITS } from '../limits.ts';
 import type { AwsConnection } from '../schema/connection.ts';
 import type { StepOf } from '../schema/steps.ts';
 import { ALWAYS_DENIED, type Params } from './always-denied.ts';
-import { DECLARE_FIRST, isAccountOrBilling } from './declare-first.ts';
+import { DECLARE_FIRST } from './declare-first.ts';
 import {
   type ActionName,
   isService,
@@ -30,11 +30,6 @@ export function assertActionAllowed(
   if (denial) throw new Refusal('forbidden', denial);
 }
 
-export function assertCommandsAllowed(connection: AwsConnection): void {
-  const denial = commandsDenial(connection);
-  if (denial) throw new Refusal('forbidden', denial);
-}
-
 export function commandsDenial(connection: AwsConnection): Message | undefined {
   return isListed(SEND_COMMAND, connection) ? undefined : msg('aws.commandsNotListed');
 }
@@ -49,7 +44,6 @@ export function actionDenial(
   if (!name) return msg('aws.notAnAction', { action });
   const denied = ALWAYS_DENIED.find((rule) => rule.applies(name, params));
   if (denied) return msg(denied.reason, { action });
-  if (isAccountOrBilling(name)) return msg('aws.deniedAccount', { action });
   if (!isService(name.service)) return unknownService(action);
 
   const guarded = DECLARE_FIRST.find((rule) => rule.applies(name, params));
@@ -92,7 +86,7 @@ export function unknownService(action: string): Message {
 /** One action, or a whole service: `iam` or `iam:*`. */
 function parseDeclaration(written: string): ActionName | undefined {
   const pattern = parsePattern(written.includes(':') ? written : `${written}:*`);
-  return pattern?.operation === '*' ? pattern : parseAction(written);
+  return pattern?.operation === '*' && pattern.service !== '*' ? pattern : parseAction(written);
 }
 
 function isDeclared(action: ActionName, declare: readonly string[]): boolean {

@@ -2,8 +2,12 @@ import { own } from '../../core/json.ts';
 
 /** The services that an `aws` step can call, by IAM prefix. A closed list is also the best deny rule. */
 export const SERVICES = [
+  'account',
   'application-autoscaling',
   'autoscaling',
+  'billing',
+  'budgets',
+  'ce',
   'cloudfront',
   'cloudtrail',
   'cloudwatch',
@@ -16,6 +20,7 @@ export const SERVICES = [
   'iam',
   'lambda',
   'logs',
+  'organizations',
   'rds',
   'route53',
   's3',
@@ -30,6 +35,7 @@ export type Service = (typeof SERVICES)[number];
 const ALIASES: Record<string, Service> = {
   applicationautoscaling: 'application-autoscaling',
   cloudwatchlogs: 'logs',
+  costexplorer: 'ce',
   elasticloadbalancingv2: 'elasticloadbalancing',
   elbv2: 'elasticloadbalancing',
   monitoring: 'cloudwatch',
@@ -47,7 +53,7 @@ export interface ActionName {
 }
 
 const ACTION = /^([a-z][\w-]{0,63}) *: *([a-z][\w-]{0,127})$/i;
-const PATTERN = /^([a-z][\w-]{0,63}) *: *([a-z*][\w*-]{0,127})$/i;
+const PATTERN = /^(\*|[a-z][\w-]{0,63}) *: *([a-z*][\w*-]{0,127})$/i;
 
 /** `RebootDBInstance`, `reboot_db_instance` and `reboot-db-instance` fold to the same text. */
 export function fold(name: string): string {
@@ -63,13 +69,13 @@ export function parseAction(written: string): ActionName | undefined {
   return parse(ACTION, written);
 }
 
-/** As `parseAction`, where the operation may hold `*`. */
+/** As `parseAction`, where the operation may hold `*` and the service may be `*`. A lone `*` is every action. */
 export function parsePattern(written: string): ActionName | undefined {
-  return parse(PATTERN, written);
+  return parse(PATTERN, written.trim() === '*' ? '*:*' : written);
 }
 
 export function matchesPattern(pattern: ActionName, action: ActionName): boolean {
-  if (pattern.service !== action.service) return false;
+  if (pattern.service !== '*' && pattern.service !== action.service) return false;
   const [first = '', ...middle] = pattern.operation.split('*');
   const last = middle.pop();
   if (last === undefined) return first === action.operation;

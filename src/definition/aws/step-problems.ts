@@ -2,7 +2,8 @@ import { isJsonObject } from '../../core/json.ts';
 import type { Problem } from '../../core/refusal.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
-import { type AwsConnection, connection as connectionSchema } from '../schema/connection.ts';
+import { problemIf } from '../checks/rule.ts';
+import { type AwsConnection, REGION } from '../schema/connection.ts';
 import type { StepOf } from '../schema/steps.ts';
 import { actionDenial, commandsDenial, declarationProblems, unknownService } from './policy.ts';
 import { isService, parsePattern } from './services.ts';
@@ -13,13 +14,13 @@ export function awsStepProblems(
   step: StepOf<'command' | 'script' | 'aws'>,
   connection: AwsConnection | undefined,
 ): Problem[] {
-  if (step.type !== 'aws') return at(['connection'], connection && commandsDenial(connection));
+  if (step.type !== 'aws') return problemIf(['connection'], connection && commandsDenial(connection));
   const params = isJsonObject(step.params) ? step.params : {};
   const hasLiteralRegion = step.region !== undefined && !isTemplated(step.region);
   return [
-    ...at(['action'], actionDenial(step, connection, params)),
+    ...problemIf(['action'], actionDenial(step, connection, params)),
     ...declarationProblems(step.declare),
-    ...at(['region'], hasLiteralRegion ? regionProblem(step.region) : undefined),
+    ...problemIf(['region'], hasLiteralRegion ? regionProblem(step.region) : undefined),
   ];
 }
 
@@ -28,7 +29,7 @@ export function connectionProblems({ actions }: AwsConnection): Problem[] {
   return actions.flatMap((entry, index) =>
     parsePattern(entry)
       ? []
-      : at(['actions', index], msg('aws.notAPattern', { written: shorten(entry, 200) })),
+      : problemIf(['actions', index], msg('aws.notAPattern', { written: shorten(entry, 200) })),
   );
 }
 
@@ -36,15 +37,12 @@ export function connectionProblems({ actions }: AwsConnection): Problem[] {
 export function connectionWarnings({ actions }: AwsConnection): Problem[] {
   return actions.flatMap((entry, index) => {
     const pattern = parsePattern(entry);
-    return pattern && !isService(pattern.service) ? at(['actions', index], unknownService(entry)) : [];
+    return pattern && pattern.service !== '*' && !isService(pattern.service)
+      ? problemIf(['actions', index], unknownService(entry))
+      : [];
   });
 }
 
 export function regionProblem(region = ''): Message | undefined {
-  const isRegion = connectionSchema.safeParse({ type: 'aws', region }).success;
-  return isRegion ? undefined : msg('aws.notARegion', { written: shorten(region, 100) });
-}
-
-function at(path: Problem['path'], message: Message | undefined): Problem[] {
-  return message ? [{ path, message }] : [];
+  return REGION.test(region) ? undefined : msg('aws.notARegion', { written: shorten(region, 100) });
 }

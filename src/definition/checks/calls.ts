@@ -2,8 +2,8 @@ import { own } from '../../core/json.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import { isTemplated } from '../aws/templated.ts';
+import { chainFault, isCycle } from '../call-chain.ts';
 import { missingInputs } from '../inputs.ts';
-import { LIMITS } from '../limits.ts';
 import { joined, sentences } from '../listed.ts';
 import { calleesOf, stepsOf } from '../reach.ts';
 import type { Definition, Definitions } from '../schema/definition.ts';
@@ -50,9 +50,6 @@ function* checkCall({ step, isCleanup }: Placed<'call'>, runbooks: Definitions):
   if (!callee) return;
   const templates = sourcesOf(step).filter(({ text }) => isTemplated(text));
   yield* checkGivenInputs(callee.inputs, step.inputs, new Set(templates.map(({ path }) => path[1])));
-  const names = missingInputs(callee.inputs, step.inputs);
-  if (names.length > 0)
-    yield problem(['inputs'], msg('definition.calleeNeedsInputs', { slug, names: joined(names) }));
   if (isCleanup && step.mode === 'sync' && waitsForPeople(callee, runbooks)) {
     yield problem(['runbook'], msg('definition.cleanupWaits', { slug }));
   }
@@ -86,17 +83,4 @@ function chainFinder(self: string, runbooks: Definitions): (slug: string) => str
     chains.set(slug, worst);
     return worst;
   };
-}
-
-function chainFault(slugs: readonly string[]): Message | undefined {
-  const chain = slugs.join(' → ');
-  if (isCycle(slugs)) return msg('definition.callCycle', { chain });
-  const size = slugs.length - 1;
-  return size > LIMITS.callDepth
-    ? msg('definition.callsTooDeep', { size, chain, limit: LIMITS.callDepth })
-    : undefined;
-}
-
-function isCycle(chain: readonly string[]): boolean {
-  return new Set(chain).size < chain.length;
 }

@@ -1,15 +1,11 @@
 import { msg } from '../../text/message.ts';
-import { envNameFault } from '../env-names.ts';
-import { LIMITS } from '../limits.ts';
-import { quoted } from '../listed.ts';
+import { envNameFault, notEc2Fault, scriptSizeFault, targetingProblem } from '../commands.ts';
 import type { StepOf } from '../schema/steps.ts';
-import { bytesOf } from '../size.ts';
 import { scriptOf } from '../sources.ts';
-import { type Findings, ofType, type Path, problem, type Subject, under, warning } from './rule.ts';
+import { type Findings, ofType, problem, problemIf, type Subject, under, warning } from './rule.ts';
 
 type Command = StepOf<'command' | 'script'>;
 
-const NOT_EC2 = /^(mi-|ecs:|arn:[\w-]+:ecs:)/;
 // Go templates, as in `docker ps --format '{{.Names}}'`, are meant for the machine.
 const MEANT_AS_TEMPLATE = /\{\{\s*(inputs|steps|ctx|trigger|run)\./;
 
@@ -18,43 +14,27 @@ export function* checkCommands(subject: Subject): Findings {
   for (const { step, path } of ofType(subject, 'command', 'script')) {
     if (!subject.isDamaged([...path, 'targets'])) yield* under(path, checkTargets(step));
     yield* under([...path, step.type === 'command' ? 'run' : 'code'], checkScript(scriptOf(step)));
-    for (const name of Object.keys(step.env)) {
-      const fault = envNameFault(name);
-      if (fault) yield problem([...path, 'env', name], fault);
-    }
+    for (const name of Object.keys(step.env)) yield* problemIf([...path, 'env', name], envNameFault(name));
     if (step.timeout > limit) {
       yield problem([...path, 'timeout'], msg('definition.timeoutTooLong', { seconds: step.timeout, limit }));
     }
   }
 }
 
-function* checkTargets({ instance, targets }: Command): Findings {
-  if ((instance === undefined) === (targets === undefined)) {
-    yield problem(['instance'], msg('definition.exactlyOne', { first: 'instance', second: 'targets' }));
-  }
-  yield* checkInstance(instance, ['instance']);
-  if (!targets) return;
-  const { ids, tags } = targets;
-  if ((ids === undefined) === (tags === undefined)) {
-    yield problem(['targets'], msg('definition.exactlyOne', { first: 'ids', second: 'tags' }));
-  }
-  // No tags at all would match every instance.
-  if (tags && Object.keys(tags).length === 0) yield problem(['targets', 'tags'], msg('definition.empty'));
-  for (const [name, values] of Object.entries(tags ?? {})) {
+function* checkTargets(step: Command): Findings {
+  const targeting = targetingProblem(step);
+  if (targeting) yield targeting;
+  yield* problemIf(['instance'], notEc2Fault(step.instance ?? ''));
+  const { ids = [], tags = {} } = step.targets ?? {};
+  for (const [name, values] of Object.entries(tags)) {
     if (Array.isArray(values) && values.length === 0)
       yield problem(['targets', 'tags', name], msg('definition.empty'));
   }
-  if (!Array.isArray(ids)) yield* checkInstance(ids, ['targets', 'ids']);
-  else for (const [index, id] of ids.entries()) yield* checkInstance(id, ['targets', 'ids', index]);
-}
-
-function* checkInstance(id: string | undefined, path: Path): Findings {
-  if (id && NOT_EC2.test(id)) yield problem(path, msg('definition.notEc2', { written: quoted(id) }));
+  if (!Array.isArray(ids)) yield* problemIf(['targets', 'ids'], notEc2Fault(ids));
+  else for (const [index, id] of ids.entries()) yield* problemIf(['targets', 'ids', index], notEc2Fault(id));
 }
 
 function* checkScript(script: string): Findings {
-  const size = bytesOf(script);
-  if (size > LIMITS.scriptBytes)
-    yield problem([], msg('definition.scriptTooLarge', { size, limit: LIMITS.scriptBytes }));
+  yield* problemIf([], scriptSizeFault(script));
   if (MEANT_AS_TEMPLATE.test(script)) yield warning([], msg('definition.scriptNotTemplate'));
 }

@@ -15,6 +15,9 @@ export function* checkJumps(subject: Subject): Findings {
     if (step.skippable === false && 'on_failure' in step && step.on_failure === 'skip') {
       yield problem([...path, 'on_failure'], msg('definition.skipForbidden'));
     }
+    if (step.type === 'for_each' && step.on_failure !== 'stop') {
+      yield warning([...path, 'on_failure'], msg('definition.loopOnFailure'));
+    }
     // After `end` no step of the list runs, so it needs no check and passes no approval.
     for (const jump of jumpsOf(step).filter(({ target }) => target !== 'end')) {
       const at = [...path, ...jump.path];

@@ -4,7 +4,7 @@ import { type Message, msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import { unknownInput } from '../inputs.ts';
 import { joined, quoted, withHint } from '../listed.ts';
-import { builtInFields, namedFields } from '../outputs.ts';
+import { builtInFields, namedFields, RUN_FIELDS } from '../outputs.ts';
 import type { PlacedStep } from '../tree.ts';
 import { connectionsFor } from './connections.ts';
 import { type Findings, ofType, problem, type Subject, unknownStep, warning } from './rule.ts';
@@ -25,7 +25,7 @@ const ROOTS: Readonly<Record<string, NameCheck>> = {
 };
 
 const MEMBERS: Readonly<Record<string, readonly string[]>> = {
-  run: ['id', 'number', 'url', 'mode', 'started_by', 'started_at'],
+  run: RUN_FIELDS,
   trigger: ['type', 'channel', 'alert', 'scheduled_for'],
   'trigger.channel': ['id', 'name'],
   'trigger.alert': ['name', 'severity', 'labels', 'annotations', 'fingerprint', 'payload'],

@@ -1,5 +1,5 @@
 import { type Message, msg } from '../../text/message.ts';
-import { isReadOnlyAction } from '../aws/read-only.ts';
+import { onlyReads } from '../effects.ts';
 import { LIMITS } from '../limits.ts';
 import { type Findings, ofType, type Placed, problem, type Subject, unknownStep, warning } from './rule.ts';
 import { absenceOf } from './scope.ts';
@@ -7,9 +7,7 @@ import { absenceOf } from './scope.ts';
 export function* checkPolls(subject: Subject): Findings {
   for (const { step, path } of ofType(subject, 'http', 'aws', 'wait_until')) {
     if (step.until === undefined) continue;
-    const changes =
-      step.type === 'http' ? step.method !== 'GET' : step.type === 'aws' && !isReadOnlyAction(step.action);
-    if (changes) yield problem([...path, 'until'], msg('definition.untilChanges'));
+    if (!onlyReads(step)) yield problem([...path, 'until'], msg('definition.untilChanges'));
     const seconds = step.interval * LIMITS.polls;
     if (seconds < step.max_wait) {
       yield warning([...path, 'max_wait'], msg('definition.pollsRunOut', { seconds, limit: LIMITS.polls }));
@@ -26,7 +24,6 @@ function pollFault(placed: Placed<'wait_until'>, subject: Subject): Message | un
   const polled = subject.byName.get(name);
   if (!polled) return unknownStep(name, subject.byName.keys());
   if (subject.isDamaged([...polled.path, 'type'])) return undefined;
-  if (polled.step.type !== 'http' || polled.step.method !== 'GET')
-    return msg('definition.pollNotGet', { name });
+  if (polled.step.type !== 'http' || !onlyReads(polled.step)) return msg('definition.pollNotGet', { name });
   return absenceOf(`steps.${name}`, polled, { placed, field: 'poll' }, subject)?.message;
 }

@@ -43,6 +43,10 @@ export function problem(path: Path, message: Message): Finding {
   return { path, message };
 }
 
+export function problemIf(path: Path, fault: Message | undefined): Finding[] {
+  return fault ? [problem(path, fault)] : [];
+}
+
 export function warning(path: Path, message: Message): Finding {
   return { path, message, isWarning: true };
 }

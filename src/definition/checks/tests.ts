@@ -1,5 +1,3 @@
-import { msg } from '../../text/message.ts';
-import { inputProblem, missingInputs } from '../inputs.ts';
 import type { Definition } from '../schema/definition.ts';
 import { checkGivenInputs } from './given-inputs.ts';
 import { repeatedNames } from './names.ts';
@@ -19,10 +17,5 @@ function* checkTest(test: Definition['tests'][number], { definition, byName, isD
   for (const { name, path } of named) {
     if (!byName.has(name)) yield problem(path, unknownStep(name, byName.keys()));
   }
-  if (isDamaged(['inputs'])) return;
-  yield* checkGivenInputs(definition.inputs, test.inputs);
-  const missing = new Set(missingInputs(definition.inputs, test.inputs));
-  for (const [name, input] of Object.entries(definition.inputs)) {
-    if (missing.has(name)) yield inputProblem(name, input, msg('definition.inputMissing'));
-  }
+  if (!isDamaged(['inputs'])) yield* checkGivenInputs(definition.inputs, test.inputs);
 }

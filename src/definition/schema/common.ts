@@ -23,5 +23,5 @@ export const retryable = {
 
 export const polling = {
   interval: duration(LIMITS.shortestPollInterval, LIMITS.longestPollInterval).default(10),
-  max_wait: duration(LIMITS.shortestPollInterval, LIMITS.pollTime).default(600),
+  max_wait: duration(1, LIMITS.pollTime).default(600),
 };

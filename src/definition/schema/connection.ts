@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { text, valueName } from './values.ts';
 
+export const REGION = /^[a-z]{2,4}(-[a-z]+)+-\d+$/;
+
 const workers = z.enum(['open', 'closed']).default('open');
 
 const awsConnection = z.strictObject({
   type: z.literal('aws'),
-  region: z.string().regex(/^[a-z]{2}(-[a-z]+)+-\d+$/),
+  /** Left out, a step's own is used, or else the one that the SDK finds. */
+  region: z.string().regex(REGION).optional(),
   role_arn: z
     .string()
     .regex(/^arn:aws[a-z-]*:iam::\d{12}:role\/[\w+=,.@/-]+$/)

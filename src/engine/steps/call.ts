@@ -1,7 +1,7 @@
 import { type JsonObject, mapValues } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { chainFault } from '../../definition/call-chain.ts';
 import { resolveInputs } from '../../definition/inputs.ts';
-import { LIMITS } from '../../definition/limits.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { renderValue } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
@@ -28,16 +28,8 @@ export function call(turn: Turn, step: Call): void {
 export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given: JsonObject): void {
   const { header } = turn.run;
   const { runbook } = request;
-  const chain = [...(header.parent?.callers ?? []), header.runbook];
-  if (chain.includes(runbook)) {
-    throw new Refusal('conflict', msg('engine.callCycle', { chain: [...chain, runbook].join(' → ') }));
-  }
-  if (chain.length > LIMITS.callDepth) {
-    throw new Refusal(
-      'conflict',
-      msg('engine.callTooDeep', { depth: chain.length, limit: LIMITS.callDepth }),
-    );
-  }
+  const fault = chainFault([...(header.parent?.callers ?? []), header.runbook, runbook]);
+  if (fault) throw new Refusal('conflict', fault);
   if (!Object.hasOwn(turn.definitions, runbook))
     throw new Refusal('not_found', msg('engine.calleeMissing', { runbook }));
 
@@ -47,8 +39,10 @@ export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given
 }
 
 export function receiveCallReport(turn: Turn, step: Call, child: ChildLink, report: ChildReport): void {
-  const { gates, aftermath, unrepeatable } = report;
+  const { gates, unrepeatable } = report;
   if (child.cancel) {
+    // An asynchronous child that was started before the cancel reached it goes on.
+    const aftermath = report.status === 'started' ? 'may_have_taken_effect' : report.aftermath;
     end(turn, step, { status: 'skipped', skipReason: 'ended', gates, aftermath });
   } else if (report.status === 'completed' || report.status === 'started') {
     const preview = previewOf(step, ownScope(turn, step.name));

@@ -7,7 +7,7 @@ import { msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { assertRoundsFit } from '../call-budget.ts';
 import { findUnrepeatable } from '../repeats.ts';
-import { complete, fail, passOver } from '../results.ts';
+import { complete, type Failure, fail, failureFrom, passOver } from '../results.ts';
 import { stateOf } from '../run-state.ts';
 import { inRound, ownScope } from '../scope.ts';
 import { admitOrRefuse } from '../size.ts';
@@ -17,15 +17,18 @@ import { enterLoop, firstFailure, startRound } from './rounds.ts';
 
 type ForEach = StepOf<'for_each'>;
 
-export function forEach(turn: Turn, step: ForEach, runSteps: RunSteps, outer: FailurePolicy): void {
+export function forEach(turn: Turn, step: ForEach, runSteps: RunSteps, policy: FailurePolicy): void {
   if (!stateOf(turn.run, step).loop) enterLoop(turn, step, itemsOf(turn, step));
-  // With an `on_failure` of its own, the loop fails as a whole instead of pausing at the item.
-  const policy = outer === 'pause' && step.on_failure !== 'stop' ? 'abort' : outer;
 
   for (let loop = stateOf(turn.run, step).loop; loop; loop = stateOf(turn.run, step).loop) {
-    if (loop.round >= loop.items.length) {
+    if (loop.ended >= loop.items.length) {
       finish(turn, step, loop);
       return;
+    }
+    if (loop.ended > loop.round) {
+      emit(turn, { type: 'variables_restored', step: step.name, keep: [] });
+      startRound(turn, step, loop.ended);
+      continue;
     }
     const progress = runSteps(turn, step.steps, policy);
     if (progress === 'waiting') return;
@@ -39,9 +42,9 @@ export function forEach(turn: Turn, step: ForEach, runSteps: RunSteps, outer: Fa
         reason: failure.error,
       });
       fail(turn, step, { error, cause: failure.cause, output: outputOf(loop) });
-      return;
+    } else {
+      endRound(turn, step, loop, policy);
     }
-    endRound(turn, step, loop, policy);
   }
 }
 
@@ -63,42 +66,46 @@ function itemsOf(turn: Turn, step: ForEach): Json[] {
 }
 
 function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePolicy): void {
-  const states = step.steps.map((inner) => stateOf(turn.run, inner));
-  const hadFailure = policy === 'carry_on' && states.some(({ status }) => status === 'failed');
-  const result = collect(turn, step, loop, hadFailure);
-  if (result !== undefined) admitOrRefuse(turn, [...loop.results, result]);
+  const carriesOn = policy === 'carry_on';
+  const hadFailure = carriesOn && step.steps.some((inner) => stateOf(turn.run, inner).status === 'failed');
+  const { result, failure } = collect(turn, step, loop, hadFailure);
   const inner = innerSteps(step);
   emit(turn, {
     type: 'round_ended',
     step: step.name,
     result,
-    hadFailure,
+    hadFailure: hadFailure || (carriesOn && failure !== undefined),
     blemished: inner.some((one) => isBlemish(stateOf(turn.run, one))),
     unrepeatable: findUnrepeatable(turn.run, inner) !== undefined,
   });
+  if (!failure || carriesOn) return;
 
-  const ended = stateOf(turn.run, step).loop ?? loop;
-  if (loop.round + 1 < loop.items.length) {
-    emit(turn, { type: 'variables_restored', step: step.name, keep: [] });
-    startRound(turn, step, loop.round + 1);
-  } else {
-    finish(turn, step, { ...ended, round: loop.items.length });
-  }
+  // The work for this item and those before it is done, so a retry must go on from the next.
+  const error = msg('engine.collectFailed', { item: labelOf(loop.items[loop.round]), reason: failure.error });
+  const output = outputOf(stateOf(turn.run, step).loop ?? loop);
+  fail(turn, step, { ...failure, error, output, resumable: true });
 }
 
 /** A round that was cut short gives null. So does a value that a person's skip left out: the loop must go on. */
-function collect(turn: Turn, step: ForEach, loop: LoopState, hadFailure: boolean): Json | undefined {
-  if (step.collect === undefined) return undefined;
+function collect(
+  turn: Turn,
+  step: ForEach,
+  loop: LoopState,
+  hadFailure: boolean,
+): { result?: Json; failure?: Failure } {
+  if (step.collect === undefined) return {};
   const skips = step.steps.map((inner) => stateOf(turn.run, inner).skipReason);
-  if (hadFailure || skips.includes('item')) return null;
+  if (hadFailure || skips.includes('item')) return { result: null };
   try {
-    return evaluate(
-      step.collect,
-      inRound(ownScope(turn, step.name), loop.items[loop.round] ?? null, loop.round),
-    );
+    const scope = inRound(ownScope(turn, step.name), loop.items[loop.round] ?? null, loop.round);
+    const result = evaluate(step.collect, scope);
+    admitOrRefuse(turn, [...loop.results, result]);
+    return { result };
   } catch (error) {
-    if (error instanceof ExpressionError && skips.includes('person')) return null;
-    throw error;
+    if (error instanceof ExpressionError && skips.includes('person')) return { result: null };
+    const failure = failureFrom(error);
+    if (!failure) throw error;
+    return { result: null, failure };
   }
 }
 
@@ -109,6 +116,6 @@ function finish(turn: Turn, step: ForEach, loop: LoopState): void {
   else complete(turn, step, { output });
 }
 
-function outputOf({ round, results }: LoopState): { count: number; results: Json[] } {
-  return { count: round, results };
+function outputOf({ ended, results }: LoopState): { count: number; results: Json[] } {
+  return { count: ended, results };
 }

@@ -1,6 +1,6 @@
+import { isSafeToRepeat } from '../../definition/effects.ts';
 import { msg } from '../../text/message.ts';
 import { placeOf } from '../plan.ts';
-import { isSafeToRepeat } from '../repeats.ts';
 import { complete, end, fail } from '../results.ts';
 import { type Request, stateOf } from '../run-state.ts';
 import type { Outcome } from '../task.ts';

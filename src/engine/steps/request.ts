@@ -1,7 +1,7 @@
+import { onlyReads } from '../../definition/effects.ts';
 import type { ActionStep, Step, StepOf } from '../../definition/schema/steps.ts';
 import { type PinnedRun, placeOf } from '../plan.ts';
 import { previewOf } from '../preview.ts';
-import { onlyReads } from '../repeats.ts';
 import { type Request, stateOf } from '../run-state.ts';
 import { ownScope, type Viewpoint } from '../scope.ts';
 import type { Task } from '../task.ts';

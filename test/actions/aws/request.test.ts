@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { awsSchemaProblems } from '../../../src/actions/aws/check.ts';
 import { translate } from '../../../src/text/translate.ts';
 import { startFakeAws } from '../../fakes/aws/index.ts';
@@ -20,6 +20,27 @@ describe('what is sent', () => {
       region: 'us-east-2',
       input: { DBInstanceIdentifier: 'db-a&b={{ 1 }}', ForceFailover: true },
     });
+  });
+
+  test("with no region on the connection, the step's is used, or else the SDK's", async () => {
+    t.aws.on('rds:DescribeEvents', {});
+    const send = (fields = {}) =>
+      t.run({ action: 'rds:DescribeEvents', ...fields }, { connection: { region: undefined } });
+    vi.stubEnv('AWS_CONFIG_FILE', '/dev/null').stubEnv('AWS_SHARED_CREDENTIALS_FILE', '/dev/null');
+    vi.stubEnv('AWS_REGION', undefined);
+    expect(await send()).toMatchObject({ kind: 'failed', text: expect.stringContaining('AWS_REGION') });
+    await send({ region: 'us-west-2' });
+    vi.stubEnv('AWS_REGION', 'ca-central-1');
+    await send();
+    const sent = t.aws.calls.filter(({ action }) => action === 'rds:DescribeEvents');
+    expect(sent.map(({ region }) => region)).toEqual(['us-west-2', 'ca-central-1']);
+  });
+
+  test('Organizations is called where it is declared, and names its accounts', async () => {
+    const response = { Accounts: [{ Id: '1', Name: 'prod' }] };
+    t.aws.on('organizations:ListAccounts', response);
+    const outcome = await t.run({ action: 'organizations:ListAccounts', declare: ['organizations'] });
+    expect(outcome.output.response).toEqual(response);
   });
 
   test('an ISO time reaches a service whose SDK would drop text', async () => {

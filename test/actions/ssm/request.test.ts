@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
-import { renderCommandRequest } from '../../../src/actions/ssm/request.ts';
+import { renderScript, renderSelection } from '../../../src/actions/ssm/request.ts';
 import { idOf, stepOf } from './harness.ts';
 
-const render = (fields, x?, placeholders?) =>
-  renderCommandRequest(stepOf(fields), { names: { x }, now: 0, placeholders });
+const render = (fields, x?, placeholders?) => {
+  const [step, scope] = [stepOf(fields), { names: { x }, now: 0, placeholders }];
+  return { script: renderScript(step, scope), selection: renderSelection(step, scope) };
+};
 const ids = (count) => Array.from({ length: count }, (_, n) => idOf(n));
 
 test("a command is no template, though a loop's item is filled in", () => {
@@ -34,7 +36,7 @@ test.each([
   [{ instance: 'web-1' }, /not an EC2 instance id/],
   [{ instance: 'mi-0123456789abcdef0' }, /on-premises or ECS/],
   [{ instance: 'ecs:cluster_task_1' }, /on-premises or ECS/],
-  [{ targets: { tags: {} } }, /exactly one/],
+  [{ targets: { tags: {} } }, /empty/],
   [{ targets: { tags: { role: '{{ x }}' } } }, /empty value/],
   [{ targets: { ids: '{{ x }}' } }, /No instance matches/],
 ])('%j is refused with its cause', (fields, reason) => {

@@ -91,6 +91,11 @@ describe('nothing is sent', () => {
     expect(world.ssm.calls).not.toContain('SendCommand');
   });
 
+  test('to what is no EC2 id, which a rehearsal finds unreachable too', async () => {
+    const outcome = await perform({ instance: 'mi-0123456789abcdef0' }, { rehearsal: true });
+    expect(outcome).toMatchObject({ kind: 'unreachable', said: expect.stringMatching(/on-premises/) });
+  });
+
   test('in a rehearsal', async () => {
     expect((await perform({}, { rehearsal: true })).kind).toBe('rehearsed');
     expect(world.ssm.calls).toEqual(['DescribeInstanceInformation']);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { assertActionAllowed, assertCommandsAllowed } from '../../../src/definition/aws/policy.ts';
+import { assertActionAllowed, commandsDenial } from '../../../src/definition/aws/policy.ts';
 import { isReadOnlyAction } from '../../../src/definition/aws/read-only.ts';
 import { matchesPattern, parseAction, parsePattern, SERVICES } from '../../../src/definition/aws/services.ts';
 import {
@@ -38,8 +38,7 @@ describe('always denied, declared or not', () => {
     ['s3:getSignedUrl', {}, /client-side helper/],
     ['ec2:waitUntilInstanceRunning', {}, /client-side helper/],
     ['ssm:SendCommand', {}, /command or script step/],
-    ['organizations:ListAccounts', {}, /billing services/],
-    ['ce:GetCostAndUsage', {}, /billing services/],
+    ['account:StartPrimaryEmailUpdate', {}, /access key or a login/],
   ])('%s', (action, params, reason) => {
     expect(attempt(action, params)).toThrow(reason);
     expect(attempt(action, params, [action])).toThrow(reason);
@@ -68,6 +67,11 @@ describe('always denied, declared or not', () => {
 describe('denied until declared on an approved connection', () => {
   test.each([
     ['iam:ListRoles', {}],
+    ['organizations:ListAccounts', {}],
+    ['account:ListRegions', {}],
+    ['billing:ListBillingViews', {}],
+    ['budgets:DescribeBudgets', {}],
+    ['ce:GetCostAndUsage', {}],
     ['ec2:TerminateInstances', {}],
     ['ec2:RunInstances', {}],
     ['rds:create_db_snapshot', {}],
@@ -109,11 +113,19 @@ describe('an allowlist', () => {
     );
   });
 
+  test('of * permits every service and commands, but nothing that needs declaring', () => {
+    expect(attempt('rds:RebootDBInstance', {}, [], listing('*'))).not.toThrow();
+    expect(commandsDenial(listing('*'))).toBeUndefined();
+    expect(attempt('rds:DeleteDBInstance', {}, ['rds'], listing('*'))).toThrow(/never permits/);
+    expect(attempt('rds:RebootDBInstance', {}, [], listing('*:Describe*'))).toThrow(/not on the/);
+    for (const all of ['*', '*:*']) expect(attempt('iam:ListRoles', {}, [all])).toThrow(/can't be declared/);
+  });
+
   test('must list ssm:SendCommand for commands', () => {
     for (const connection of [approved, listing('ssm:SendCommand'), listing('ssm:*')]) {
-      expect(() => assertCommandsAllowed(connection)).not.toThrow();
+      expect(commandsDenial(connection)).toBeUndefined();
     }
-    expect(() => assertCommandsAllowed(listing('ssm:Get*'))).toThrow(/need ssm:SendCommand/);
+    expect(commandsDenial(listing('ssm:Get*'))?.key).toBe('aws.commandsNotListed');
     const step = commandStep.parse({ type: 'command', name: 'a', connection: 'prod', run: 'true' });
     expect(told(awsStepProblems(step, listing()))).toEqual([expect.stringMatching(/^connection: /)]);
     expect(awsStepProblems(step, undefined)).toEqual([]);
@@ -130,9 +142,9 @@ describe('an allowlist', () => {
   });
 
   test('entries that could never match are reported', () => {
-    const connection = listing('rds:*', '*', 'rsd:Describe*');
+    const connection = listing('rds:*', 'rds', 'rsd:Describe*', '*');
     expect(told(connectionProblems(connection))).toEqual([
-      expect.stringMatching(/^actions.1: .*mode: approved/),
+      expect.stringMatching(/^actions.1: .*not an action or a pattern/),
     ]);
     expect(told(connectionWarnings(connection))).toEqual([
       expect.stringMatching(/^actions.2: .*not a service/),

@@ -24,7 +24,7 @@ test.each([
   [[call('a', 'scal')], 'Did you mean "scale"?'],
   [[call('a', 'four')], '4 levels deep (self → four → three → two → gated), and the limit is 3'],
   [[call('a', 'back')], 'circle: self → back → self'],
-  [[call('a', 'scale')], 'needs these inputs: count'],
+  [[call('a', 'scale')], 'Input "count" (number): A value is required.'],
   [[call('a', 'scale', { inputs: { count: 1, not: '' } })], 'Did you mean "note"?'],
   [[call('a', 'scale', { inputs: { count: 'many' } })], 'Expected a number'],
   [{ finally: [call('a', 'three')] }, 'finally never waits'],

@@ -84,3 +84,14 @@ test('polling inside a loop counts toward the estimate', () => {
   expect(problems([forEach('a', { items: times(24, String), steps })])).toEqual([]);
   expect(problems([forEach('a', { steps })])).toEqual([expect.stringContaining('100 hr')]);
 });
+
+test("a for_each's own on_failure gets a warning, as it does not cover the inner steps", () => {
+  expect(check([forEach('a', { on_failure: 'skip', steps: [http('b')] })])).toMatchObject({
+    problems: [],
+    warnings: [expect.stringContaining('pauses the run at that item')],
+  });
+});
+
+test('a poll may give up sooner than its interval', () => {
+  expect(problems([http('a', { until: 'true', max_wait: '1s' })])).toEqual([]);
+});
