@@ -21,6 +21,9 @@ export const aws = (connection: string) => ({
   action: 'rds:DescribeDBInstances',
 });
 
+export const setStatus = (who: ApiClient, slug: string, status: string) =>
+  who.put(`runbooks/${slug}/status`, { status });
+
 type Team = Record<Role, ApiClient> & { bot: Bot; target: HttpTarget };
 
 /** One bot for a test file, with a member of each role, an `allowlist` connection and an `approved` one. */
