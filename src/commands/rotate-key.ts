@@ -1,12 +1,12 @@
 import type { SealedSecret } from '../store/sealed.ts';
 import { type Message, msg } from '../text/message.ts';
 import { EXIT, Failure } from './exit.ts';
-import { withUsedInstallation } from './installation.ts';
+import { placeOf, withUsedInstallation } from './installation.ts';
 import { print, say } from './output.ts';
 
 /** Each secret is whole under one key or the other at every moment, so this may be interrupted and run again. */
 export function rotateKey(): Promise<void> {
-  return withUsedInstallation(async ({ records, stopIfAsked }) => {
+  return withUsedInstallation(async ({ settings, records, stopIfAsked }) => {
     const resealed = new Set<string>();
     let secrets = await records.sealedSecrets();
     // What is said at the end is read back: a process with the old key may have saved a secret meanwhile.
@@ -20,7 +20,8 @@ export function rotateKey(): Promise<void> {
     const counts = { resealed: resealed.size, total: secrets.length };
     const lost = unreadableAmong(secrets);
     if (lost.length > 0) throw new Failure(EXIT.failed, msg('cli.keyNotRotated', counts), lost.map(say));
-    print(say(msg('cli.keyRotated', counts)));
+    const isEmpty = secrets.length === 0;
+    print(say(isEmpty ? msg('cli.noSecrets', { place: placeOf(settings) }) : msg('cli.keyRotated', counts)));
   });
 }
 

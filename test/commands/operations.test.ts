@@ -143,6 +143,12 @@ test.each(['rotate-key', 'after-restore'])('%s in the wrong place claims no succ
   expect(await cli.call([command], mistyped)).toEqual(refused);
 });
 
+test('where there are no secrets, nobody is told to drop the old key', async () => {
+  const env = { MONGODB_URI: testDatabaseUri(), RUNBOOK_SECRET_KEY: 'k'.repeat(32), RUNBOOK_ADMINS: ADMIN };
+  await cli.call(['token', ADMIN], env);
+  expect((await cli.call(['rotate-key'], env)).stdout).toMatch(/^There are no secrets in/);
+});
+
 test('a restored data folder starts only after its unfinished runs are set aside, and repeats nothing', async () => {
   const folder = await cli.folder();
   const [original, restored] = [join(folder, 'original'), join(folder, 'restored')];

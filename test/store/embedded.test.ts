@@ -131,7 +131,8 @@ test('a broken install is never used, and installs that race agree on one', asyn
   vi.stubEnv('PATH', folder);
   vi.stubEnv('XDG_CACHE_HOME', folder);
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
-  const install = 'mkdir -p "$5/bin" && echo "$@" > "$5/bin/mongod"';
+  vi.stubEnv('HOME', join(folder, 'no such home'));
+  const install = 'touch "$HOME/environments" && mkdir -p "$4/bin" && echo "$@" > "$4/bin/mongod"';
 
   program(folder, 'micromamba', `${install}; echo disk full >&2; exit 1`);
   await expect(findMongod('en')).rejects.toThrow(/could not be installed \(.*disk full\)/);

@@ -55,11 +55,14 @@ async function installAtomically(link: string, install: (prefix: string) => Prom
 async function installFromCondaForge(conda: string, prefix: string): Promise<void> {
   const packages = join(dirname(prefix), 'packages');
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await promisify(execFile)(
-    conda,
-    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `mongodb=${SERIES}`],
-    { env: { ...process.env, CONDA_PKGS_DIRS: packages } },
-  );
+  // conda must note the install in a home folder, which a service's user may not have.
+  const home = existsSync(homedir()) ? homedir() : dirname(prefix);
+  const env = { ...process.env, HOME: home, CONDA_PKGS_DIRS: packages };
+  // Not --quiet, with which micromamba fails without a word.
+  await promisify(execFile)(conda, ['create', '--yes', '--prefix', prefix, ...channel, `mongodb=${SERIES}`], {
+    env,
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
   await rm(packages, { recursive: true, force: true });
 }
 

@@ -17,7 +17,7 @@ export interface EmbeddedSettings {
   locale?: Locale;
 }
 
-export interface EmbeddedServer {
+interface EmbeddedServer {
   /** Names no database. */
   uri: string;
   release(): Promise<void>;
