@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../core/json.ts';
 import { Refusal } from '../core/refusal.ts';
 import { jsonPaths } from '../definition/json-path.ts';
 import { LIMITS } from '../definition/limits.ts';
+import { valueAt } from '../definition/value-at.ts';
 import { sizeOf } from '../engine/size.ts';
 import type { Outcome } from '../engine/task.ts';
 import { type Message, msg } from '../text/message.ts';
@@ -100,7 +101,7 @@ export function parseJson(text: string): Json | undefined {
 function* matches(query: JSONPathQuery, data: Json, watched: Json): Generator<Json> {
   for (const { location } of query.lazyQuery(watched)) {
     // The node's own value is a proxy, so the plain one is fetched from the same place.
-    yield location.reduce((parent: Json, key) => (parent as JsonObject)[key] as Json, data);
+    yield valueAt(data, location) ?? null;
   }
 }
 

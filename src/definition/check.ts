@@ -27,7 +27,7 @@ import { placedSteps } from './tree.ts';
 
 export type { CheckContext };
 
-export interface Checked {
+interface Checked {
   /** Only if there are no problems. */
   definition?: Definition;
   problems: Problem[];

@@ -2,7 +2,7 @@ import { en } from '../text/catalog-en.ts';
 import { type Message, type MessageKey, msg } from '../text/message.ts';
 import { STEP_SCHEMAS } from './schema/steps.ts';
 
-export interface FieldTexts {
+interface FieldTexts {
   label: Message;
   help: Message;
 }

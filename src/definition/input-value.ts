@@ -6,7 +6,7 @@ import { LIMITS } from './limits.ts';
 import { quoted } from './listed.ts';
 import type { Input } from './schema/input.ts';
 
-export type Reading<Value = Json> = { value: Value } | { fault: Message };
+type Reading<Value = Json> = { value: Value } | { fault: Message };
 
 const YES = ['true', 'yes', 'y', 'on', '1', 'はい'];
 const NO = ['false', 'no', 'n', 'off', '0', 'いいえ'];

@@ -57,7 +57,7 @@ export function unknownInput(name: string, inputs: Inputs): Message {
   return withHint(problem, name, names, msg('definition.inputsKnown', { names: joined(names) }));
 }
 
-export function inputProblem(name: string, { type }: Input, problem: Message): Problem {
+function inputProblem(name: string, { type }: Input, problem: Message): Problem {
   return { path: ['inputs', name], message: msg('definition.inputProblem', { name, type, problem }) };
 }
 

@@ -1,9 +1,10 @@
 import type { Json } from '../core/json.ts';
 
 const encoder = new TextEncoder();
+const NOT_ASCII = /[\u0080-\uffff]/;
 
 export function bytesOf(text: string): number {
-  return encoder.encode(text).length;
+  return NOT_ASCII.test(text) ? encoder.encode(text).length : text.length;
 }
 
 export function charactersOf(text: string): number {

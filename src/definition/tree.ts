@@ -38,11 +38,14 @@ export function placesByName(definition: Definition): ReadonlyMap<string, Placed
 }
 
 export function innerSteps(step: Step): Step[] {
-  return innerLists(step).flatMap((list) => withInnerSteps(list.steps));
+  const lists = innerLists(step);
+  return lists.length === 0 ? [] : lists.flatMap((list) => withInnerSteps(list.steps));
 }
 
 export function withInnerSteps(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step) => [step, ...innerSteps(step)]);
+  const all: Step[] = [];
+  for (const step of steps) all.push(step, ...innerSteps(step));
+  return all;
 }
 
 /** How many times these steps can run in one pass, automatic retries included. */

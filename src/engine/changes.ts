@@ -12,7 +12,7 @@ import type { ActionName, Preview, StepResult, StepState } from './step-state.ts
  */
 export type Change = RunChange | StepChange | RequestChange | ChildChange;
 
-export type RunChange =
+type RunChange =
   | { type: 'run_began'; limitAt?: number }
   | { type: 'limit_lifted' }
   | { type: 'yield_changed'; yielded: boolean }
@@ -58,7 +58,7 @@ export type StepChange = { step: string } & (
   | { type: 'round_started'; round: number }
 );
 
-export type RequestChange =
+type RequestChange =
   | {
       type: 'request_claimed';
       step: string;
@@ -72,7 +72,7 @@ export type RequestChange =
   | { type: 'request_stopping'; when: 'now' | 'when_done' }
   | { type: 'poll_missed'; step: string; error?: Message; nextAt: number };
 
-export type ChildChange =
+type ChildChange =
   | { type: 'child_requested'; child: ChildRequest }
   | { type: 'child_cancelled'; id: string; abandon: boolean }
   | { type: 'child_ended'; id: string; end: ChildEnd };

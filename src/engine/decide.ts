@@ -26,7 +26,19 @@ export interface Decision {
 export function decide(run: RunState, event: RunEvent, situation: Situation): Decision {
   if (isFinal(run.status) && event.type !== 'act') return { run };
   const changes: Change[] = [];
-  const turn: Turn = { ...situation, run: draftOf(run), changes, bytes: 0, yielded: false };
+  // Spelt out, because spreading the situation costs a tenth of a step.
+  const { now, definitions, pauseExpirySeconds, sender, urlOf } = situation;
+  const turn: Turn = {
+    now,
+    definitions,
+    pauseExpirySeconds,
+    sender,
+    urlOf,
+    run: draftOf(run),
+    changes,
+    bytes: 0,
+    yielded: false,
+  };
 
   const holdsLock = run.status !== 'queued' || event.type === 'lock_acquired';
   if (run.beganAt === undefined && !run.ending && holdsLock) begin(turn);

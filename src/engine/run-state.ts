@@ -16,7 +16,7 @@ export const RUN_STATUSES = [
   'cancelled',
 ] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
-export type FinalStatus = 'completed' | 'failed' | 'cancelled';
+type FinalStatus = 'completed' | 'failed' | 'cancelled';
 
 /** The one request that a run has in flight. It is also the claim: only `sender` may send it. */
 export interface Request {

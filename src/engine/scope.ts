@@ -1,4 +1,5 @@
 import { asText, type Json, type JsonObject } from '../core/json.ts';
+import type { RUN_FIELDS } from '../definition/outputs.ts';
 import { placesByName } from '../definition/tree.ts';
 import type { Scope } from '../expression/index.ts';
 import { translate } from '../text/translate.ts';
@@ -9,11 +10,14 @@ import { stateOf } from './run-state.ts';
 import type { StepState } from './step-state.ts';
 
 export interface Links {
-  urlOf(run: Pick<RunHeader, 'project' | 'id'>): string;
+  urlOf: (run: Pick<RunHeader, 'project' | 'id'>) => string;
 }
 
 export type Viewpoint = PinnedRun & Links & { now: number };
 
+type StartingNames = { inputs: Json; trigger: Json; run: JsonObject };
+
+const namesByHeader = new WeakMap<RunHeader, StartingNames>();
 const valuesByState = new WeakMap<StepState, JsonObject>();
 
 /** All the names that an expression could use at this step. `newer` stands in for steps' stored outputs. */
@@ -30,7 +34,8 @@ function scopeWith(view: Viewpoint, stepName: string, visible: Iterable<string>,
   const { run, now } = view;
   const steps: JsonObject = Object.create(null);
   for (const name of visible) steps[name] = readable(stateOf(run, name));
-  const names = { ...startingNames(run.header, view), steps: Object.assign(steps, newer), ctx: run.ctx };
+  const { inputs, trigger, run: self } = startingNames(run.header, view);
+  const names = { inputs, trigger, run: self, steps: Object.assign(steps, newer), ctx: run.ctx };
 
   const { parent } = placeOf(view, stepName);
   const loop = parent?.type === 'for_each' ? stateOf(run, parent).loop : undefined;
@@ -43,12 +48,19 @@ export function inRound({ names, now }: Scope, item: Json, index: number): Scope
 }
 
 /** What is known before the first step. */
-export function startingNames(
-  header: RunHeader,
-  links: Links,
-): { inputs: Json; trigger: Json; run: JsonObject } {
-  // A branch is a run of its own only to us.
-  const run = header.parent?.branch?.run ?? {
+export function startingNames(header: RunHeader, links: Links): StartingNames {
+  let names = namesByHeader.get(header);
+  if (!names) {
+    // A branch is a run of its own only to us.
+    const run = header.parent?.branch?.run ?? runFields(header, links);
+    names = { inputs: header.inputs, trigger: header.trigger, run };
+    namesByHeader.set(header, names);
+  }
+  return names;
+}
+
+function runFields(header: RunHeader, links: Links): Record<(typeof RUN_FIELDS)[number], Json> {
+  return {
     id: header.id,
     number: header.number,
     url: links.urlOf(header),
@@ -56,7 +68,6 @@ export function startingNames(
     started_by: header.startedBy.id,
     started_at: new Date(header.startedAt).toISOString(),
   };
-  return { inputs: header.inputs, trigger: header.trigger, run };
 }
 
 function readable(state: StepState): JsonObject {

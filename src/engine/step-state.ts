@@ -26,7 +26,7 @@ export type Aftermath = 'may_have_taken_effect' | 'may_be_running';
 export const ACTIONS = ['approve', 'reject', 'answer', 'retry', 'skip', 'skip_item', 'cancel'] as const;
 export type ActionName = (typeof ACTIONS)[number];
 
-export interface ActRecord {
+interface ActRecord {
   action: Exclude<ActionName, 'cancel'>;
   by: Actor;
   comment?: string;
@@ -46,7 +46,7 @@ export interface Preview {
 }
 
 /** What an `approval` or `ask` step put to people. */
-export interface Question {
+interface Question {
   message?: string;
   fields?: Inputs;
   escalated: boolean;
@@ -109,12 +109,35 @@ export interface StepState extends Omit<StepResult, 'status'> {
   lastAct?: ActRecord;
 }
 
-export const UNSTARTED: StepState = {
+/** Every member is there from the start: states of one shape are copied and read several times faster. */
+export const UNSTARTED: StepState & Record<keyof StepState, unknown> = {
   status: 'pending',
   attempt: 0,
   starts: 0,
   automaticRetries: 0,
   manualRetries: 0,
+  output: undefined,
+  error: undefined,
+  cause: undefined,
+  gates: undefined,
+  skipReason: undefined,
+  aftermath: undefined,
+  unrepeatable: undefined,
+  resumable: undefined,
+  rehearsed: undefined,
+  preview: undefined,
+  startedAt: undefined,
+  endedAt: undefined,
+  wakeAt: undefined,
+  retrying: undefined,
+  passed: undefined,
+  blemished: undefined,
+  previousOutput: undefined,
+  polls: undefined,
+  question: undefined,
+  loop: undefined,
+  leftOff: undefined,
+  lastAct: undefined,
 };
 
 export function hasEnded({ status }: StepState): boolean {

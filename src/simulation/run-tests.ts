@@ -14,7 +14,7 @@ import { answerRequest } from './requests.ts';
 import { nextMock, type Trial } from './trial.ts';
 import { createWorld, type World } from './world.ts';
 
-export interface TestResult {
+interface TestResult {
   name: string;
   passed: boolean;
   /** Where the test is in the definition. */

@@ -6,7 +6,7 @@ import { placeOf } from '../engine/plan.ts';
 import type { Viewpoint } from '../engine/scope.ts';
 import type { Message } from '../text/message.ts';
 
-export type Test = Definition['tests'][number];
+type Test = Definition['tests'][number];
 
 /** One test while it runs. */
 export interface Trial {

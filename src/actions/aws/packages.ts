@@ -3,7 +3,7 @@ import type { Service } from '../../definition/aws/services.ts';
 
 /** Every package's client has this one's shape, apart from the commands that it takes. */
 export type ClientClass = new (config: object) => STSClient;
-export type Package = Readonly<Record<string, unknown>>;
+type Package = Readonly<Record<string, unknown>>;
 
 /** Imported on first use: together they take most of a second to load. */
 export const PACKAGES: Record<Service | 'sts', { client: string; load(): Promise<Package> }> = {

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { type Json, type JsonObject, mapValues } from '../../core/json.ts';
+import { isJsonObject, type Json, type JsonObject, mapValues } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
 import { MASK } from '../action.ts';
@@ -48,10 +48,10 @@ function structure(members: Members, shape: Shape, inSecret: boolean): JsonObjec
 
 function toJson(value: unknown, shape: Shape, secret: boolean): Json {
   if (value === null || value === undefined) return null;
-  if (shape.isStructSchema()) return structure(value as Members, shape, secret);
+  if (shape.isStructSchema() && isJsonObject(value)) return structure(value, shape, secret);
   const inner = (item: unknown): Json => toJson(item, shape.getValueSchema(), secret);
-  if (shape.isListSchema()) return (value as unknown[]).map(inner);
-  if (shape.isMapSchema()) return mapValues(value as Members, inner);
+  if (shape.isListSchema() && Array.isArray(value)) return value.map(inner);
+  if (shape.isMapSchema() && isJsonObject(value)) return mapValues(value, inner);
   if (secret) return MASK;
   if (value instanceof Date) return value.toISOString();
   if (value instanceof Uint8Array) {

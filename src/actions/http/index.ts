@@ -13,7 +13,7 @@ import { createMask, type Mask, maskError, maskMessage } from './mask.ts';
 import { outcomeOf } from './outcome.ts';
 import { renderHttpRequest } from './request.ts';
 
-export interface HttpOptions {
+interface HttpOptions {
   /** Origins that may be private or plain HTTP. */
   allowedOrigins: readonly string[];
   lookup?: LookupFunction;

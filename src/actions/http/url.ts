@@ -1,11 +1,10 @@
 import { Refusal } from '../../core/refusal.ts';
+import { namesHost, parseWebAddress } from '../../definition/addresses.ts';
 import { type Part, renderParts, type Scope } from '../../expression/index.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 
 type Section = 'host' | 'path' | 'query';
 
-const WEB_ADDRESS = /^https?:\/\/[^/\\]/i;
-const NAMES_A_HOST = /^([a-z][a-z\d+.-]*:\/\/|[/\\]{2})/i;
 const PAST_THE_HOST = /^[^/]*\/\/[^/\\]*[/\\]/;
 const HOST_VALUE = /^[\p{L}\p{N}\p{M}._:[\]-]*$/u;
 const DOT_SEGMENT = /^([^?#]*[/\\])?(\.|%2e){1,2}([/\\?#]|$)/i;
@@ -61,7 +60,7 @@ function under(base: URL, text: string): URL {
   const root = base.pathname.replace(/\/$/, '');
   const path = /^[?#]/.test(text) ? base.pathname + text : `${root}/${text.replace(/^\//, '')}`;
   // A full address is welcome if it lies under the base: APIs link to their next page that way.
-  const url = parse(NAMES_A_HOST.test(text) ? text : base.origin + path, 'actions.outsideConnection');
+  const url = parse(namesHost(text) ? text : base.origin + path, 'actions.outsideConnection');
   if (url.origin !== base.origin || !`${url.pathname}/`.startsWith(`${root}/`)) {
     refuse('actions.outsideConnection');
   }
@@ -75,7 +74,7 @@ export function addQuery(url: URL, query: string): void {
 }
 
 function parse(text: string, complaint: MessageKey = 'actions.notUrl'): URL {
-  return (WEB_ADDRESS.test(text) && URL.parse(text)) || refuse(complaint);
+  return parseWebAddress(text) ?? refuse(complaint);
 }
 
 function refuse(key: MessageKey): never {

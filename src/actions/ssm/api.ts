@@ -5,7 +5,7 @@ import type {
   SSMClient,
 } from '@aws-sdk/client-ssm';
 import { Refusal } from '../../core/refusal.ts';
-import type { SdkError } from '../aws/errors.ts';
+import { isRejection, isThrottled, neverConnected } from '../aws/errors.ts';
 import type { Wrapped } from './wrapper.ts';
 
 export type Invocation = GetCommandInvocationResult;
@@ -25,7 +25,6 @@ const SHORTEST_DELIVERY_SECONDS = 30;
 /** AWS accepts a signature from a clock that is this far off. */
 const CLOCK_SKEW_MS = 15 * 60_000;
 const BRIEFLY = { requestTimeout: 10_000 };
-const NO_CONNECTION = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
 
 export async function openSsmApi(client: SSMClient): Promise<SsmApi> {
   const sdk = await import('@aws-sdk/client-ssm');
@@ -75,21 +74,12 @@ export async function openSsmApi(client: SSMClient): Promise<SsmApi> {
   };
 }
 
-export function isThrottled(error: unknown): boolean {
-  return (error as SdkError).name === 'ThrottlingException' || statusOf(error) === 429;
-}
-
 /** AWS, or our own credentials, said no; asking again would get the same answer. */
 export function isRefused(error: unknown): boolean {
-  const status = statusOf(error);
-  return error instanceof Refusal || (status >= 400 && status < 500 && !isThrottled(error));
+  return error instanceof Refusal || (isRejection(error) && !isThrottled(error));
 }
 
 /** After any other error, a 500 too, AWS may have accepted the request. */
 export function wasNotAccepted(error: unknown): boolean {
-  return isRefused(error) || isThrottled(error) || NO_CONNECTION.has((error as SdkError).code ?? '');
-}
-
-function statusOf(error: unknown): number {
-  return (error as SdkError).$metadata?.httpStatusCode ?? 0;
+  return isRefused(error) || isThrottled(error) || neverConnected(error);
 }

@@ -1,6 +1,6 @@
 import { type Message, msg } from '../../text/message.ts';
-import type { SdkError } from '../aws/errors.ts';
-import { type Invocation, isThrottled, wasNotAccepted } from './api.ts';
+import { isAccessDenied, isThrottled } from '../aws/errors.ts';
+import { type Invocation, wasNotAccepted } from './api.ts';
 import { type Host, obstacleOf } from './hosts.ts';
 import type { Script } from './request.ts';
 import { isHandedOver, pause, reasonOf, retrying, type Session } from './session.ts';
@@ -91,7 +91,7 @@ async function follow(
       if (isFinal(invocation)) return endingOf(invocation, instance, seconds);
     } catch (error) {
       // Anything else may pass: an outage, throttling, or an invocation that is not visible yet.
-      if ((error as SdkError).name === 'AccessDeniedException') {
+      if (isAccessDenied(error)) {
         return { kind: 'unknown', error: msg('ssm.cannotFollow', { ...names, reason: reasonOf(error) }) };
       }
     }

@@ -14,7 +14,7 @@ import { type CommandStep, renderScript, renderSelection, type Selection } from 
 import { fleetOutcome, nameHosts, resultsIn } from './results.ts';
 import { type Backoff, defaultBackoff, isHandedOver, reasonOf, type Session } from './session.ts';
 
-export interface SsmOptions {
+interface SsmOptions {
   clients: Pick<AwsClients, 'ssm'>;
   clock: Clock;
   backoff?: Backoff;

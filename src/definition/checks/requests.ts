@@ -1,16 +1,15 @@
 import { msg } from '../../text/message.ts';
+import { namesHost, parseWebAddress } from '../addresses.ts';
 import { isTemplated } from '../aws/templated.ts';
 import { headerNameFault } from '../header-names.ts';
 import type { StepOf } from '../schema/steps.ts';
-import { type Findings, ofType, problem, type Subject, under, warning } from './rule.ts';
+import { type Findings, ofType, problem, problemIf, type Subject, under, warning } from './rule.ts';
 
 export function* checkRequests(subject: Subject): Findings {
   for (const { step, path } of ofType(subject, 'http')) {
     yield* under([...path, 'url'], checkUrl(step));
-    for (const name of Object.keys(step.headers)) {
-      const fault = headerNameFault(name);
-      if (fault) yield problem([...path, 'headers', name], fault);
-    }
+    for (const name of Object.keys(step.headers))
+      yield* problemIf([...path, 'headers', name], headerNameFault(name));
     if (step.method === 'GET' && step.body !== undefined && !subject.isDamaged([...path, 'method'])) {
       yield problem([...path, 'body'], msg('definition.bodyOnGet'));
     }
@@ -21,14 +20,12 @@ export function* checkRequests(subject: Subject): Findings {
 }
 
 /** Of a templated url, only what is written before the first brace is known. */
-function* checkUrl({ url, connection }: StepOf<'http'>): Findings {
+function* checkUrl({ url: written, connection }: StepOf<'http'>): Findings {
+  const url = written.trim();
   if (connection !== undefined) {
-    if (/^\s*([a-z][a-z\d+.-]*:)?[/\\]{2}/i.test(url)) yield problem([], msg('definition.urlNotPath'));
+    if (namesHost(url)) yield problem([], msg('definition.urlNotPath'));
     return;
   }
-  const hasScheme = /^\s*https?:\/\//i.test(url);
-  const isAbsolute = isTemplated(url)
-    ? hasScheme || /^\s*(https?)?\{/i.test(url)
-    : hasScheme && URL.canParse(url);
+  const isAbsolute = isTemplated(url) ? /^(https?:\/\/|(https?)?\{)/i.test(url) : parseWebAddress(url);
   if (!isAbsolute) yield problem([], msg('definition.urlNotAbsolute'));
 }

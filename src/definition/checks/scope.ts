@@ -10,7 +10,7 @@ export interface Reader {
   key?: string | number;
 }
 
-export interface Absence {
+interface Absence {
   /** `first_pass`: a loop or a backward jump comes here again once the value's step has run. */
   kind: 'out_of_scope' | 'not_yet' | 'first_pass';
   message: Message;

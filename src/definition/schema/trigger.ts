@@ -59,8 +59,8 @@ const schedule = z.strictObject({
 
 export const trigger = z.discriminatedUnion('type', [incidentChannel, alert, schedule]);
 
-export type IncidentPolicy = z.output<typeof incidentChannel>;
-export type AlertPolicy = Omit<z.output<typeof alert>, 'secret'>;
+type IncidentPolicy = z.output<typeof incidentChannel>;
+type AlertPolicy = Omit<z.output<typeof alert>, 'secret'>;
 export type Schedule = z.output<typeof schedule>;
 export type AlertSource = AlertPolicy['source'];
 

@@ -7,7 +7,7 @@ import { ownScope, type Viewpoint } from '../scope.ts';
 import type { Task } from '../task.ts';
 import { emit, isDue, type Turn } from '../turn.ts';
 
-export type RequestStep = ActionStep | StepOf<'wait_until'>;
+type RequestStep = ActionStep | StepOf<'wait_until'>;
 export type PollingStep = StepOf<'http' | 'aws' | 'wait_until'> & { until: string };
 
 export function sendsRequests(step: Step): step is RequestStep {
@@ -47,7 +47,7 @@ export function sendRequest(turn: Turn, step: RequestStep): void {
 export function taskOf(view: Viewpoint, request: Request): Task {
   return {
     step: actionOf(view, request.step),
-    scope: ownScope({ ...view, now: request.sentAt }, request.step),
+    scope: { ...ownScope(view, request.step), now: request.sentAt },
     key: `${view.run.header.id}.${request.firstTicket}`,
     sentAt: request.sentAt,
     rehearsal: request.rehearsal,

@@ -36,7 +36,7 @@ export class Markup {
   }
 }
 
-export type SequenceKind = 'tuple' | 'range' | 'generator' | 'dict_keys' | 'dict_values' | 'dict_items';
+type SequenceKind = 'tuple' | 'range' | 'generator' | 'dict_keys' | 'dict_values' | 'dict_items';
 
 /** Any run of values that Python doesn't call a list. */
 export class Sequence {

@@ -44,6 +44,7 @@ describe('when AWS is in trouble', () => {
   test.each([
     ['lost-request', 'unknown'],
     ['outage', 'unknown'],
+    ['late', 'unknown'],
     ['denied', 'failed'],
   ] as const)('a send that meets "%s" is %s, and is not repeated', async (fault, kind) => {
     world.ssm.fail('SendCommand', fault);

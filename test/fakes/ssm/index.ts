@@ -8,6 +8,7 @@ export type { Command, Instance } from './service.ts';
 const REFUSALS = {
   throttle: new AwsError('ThrottlingException', 'Rate exceeded'),
   outage: new AwsError('InternalServerError', 'An error occurred on the server side.', 500),
+  late: new AwsError('RequestTimeoutException', 'The request timed out.', 408),
   denied: new AwsError('AccessDeniedException', 'The user is not authorized to perform this action.'),
 };
 
