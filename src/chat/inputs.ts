@@ -1,6 +1,6 @@
 import { type JsonObject, own } from '../core/json.ts';
 import { readInputValue } from '../definition/input-value.ts';
-import { givenOrDefault, inputProblem, unknownInput } from '../definition/inputs.ts';
+import { givenOrDefault, unknownInput } from '../definition/inputs.ts';
 import type { Input, Inputs } from '../definition/schema/input.ts';
 import { type Message, msg } from '../text/message.ts';
 import type { Assignment } from './words/arguments.ts';
@@ -26,12 +26,12 @@ export function givenInForm(inputs: Inputs, values: Readonly<Record<string, stri
   return Object.fromEntries(filled);
 }
 
-/** By input, what is wrong with its value. */
+/** By input, what is wrong with its value. It shows beside the field, so it doesn't name the input. */
 export function faultsOf(inputs: Inputs, given: Given): Map<string, Message> {
   const faults = new Map<string, Message>();
   for (const [name, input] of Object.entries(inputs)) {
     const fault = faultOf(input, own(given, name));
-    if (fault) faults.set(name, inputProblem(name, input, fault).message);
+    if (fault) faults.set(name, fault);
   }
   return faults;
 }

@@ -26,7 +26,7 @@ export interface Directory {
 
 /** In milliseconds of real time, which is what chat services count their limits in. */
 export interface DeliveryTiming {
-  /** How often to look for other processes' news and, while anything is owed, for a free lease. */
+  /** How often to look for other processes' news and, while anything is owed, to see to the lease. */
   poll: number;
   /** How long a silent publisher keeps its lease. */
   lease: number;

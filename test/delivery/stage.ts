@@ -39,10 +39,15 @@ export const gate = (more = {}) => ({
 export const say = (message: string, more = {}) => ({ name: message, type: 'notify', message, ...more });
 export const broken = (name = 'broken') => ({ name, type: 'http', url: 'https://example.com/{item}' });
 
+// One database serves every test in turn, since migrating a new one takes longer than most tests.
+let mongodbUri: string | undefined;
+
 /** The real runner and store, where every `http` step fails, with Slack and Teams in memory. */
 export async function createStage(rates?: Transport['rates'], mail?: MailSettings) {
-  const mongodbUri = testDatabaseUri();
+  mongodbUri ??= testDatabaseUri();
   const database = await openTestDatabase(mongodbUri);
+  const used = (await database.db.collections()).filter(({ collectionName }) => collectionName !== 'format');
+  await Promise.all(used.map((collection) => collection.deleteMany()));
   const warnings: string[] = [];
   const log = pino({ level: 'warn' }, { write: (line) => void warnings.push(line) });
   const [clock, urlOf] = [() => Date.now() + stage.ahead, () => ''];

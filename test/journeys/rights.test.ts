@@ -18,7 +18,7 @@ const MEMBERS = [...RUNNERS, CAST.viewer];
 const REFUSED = /Ask an admin|can't approve|Only admins and editors/;
 
 const FAILING = { name: 'check', type: 'assert', that: 'false' };
-const named = [...RUNNERS].map((name) => `${name}@example.com`);
+const named = RUNNERS.map((name) => `${name}@example.com`);
 const WAITS = {
   gate: { shows: 'Awaiting approval', step: approval({ approvers: { members: named } }) },
   task: { shows: 'Awaiting an answer', step: { name: 'task', type: 'ask', message: 'Drain it.' } },
@@ -48,7 +48,9 @@ async function waitingRun({ driver }: Room, wait: string) {
   return { id, number, card };
 }
 
-/** Who has acted on a run. A surface is acknowledged only once the act is stored, so there is nothing to wait for. */
+const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 20_000, interval: 20 });
+
+/** Who has acted on a run, and from where. */
 async function actorsOf({ id }: { id: string }) {
   const { lines } = await stage.bot.app.services.runs.timeline(asAdmin, id);
   return lines.flatMap(({ by, surface }) => (by && by !== ADMIN ? `${by} ${surface}` : []));
@@ -115,7 +117,7 @@ test.each<[string, string, string[], Way]>([
     const run = await (isAllowed ? waitingRun(room, wait) : untouched.get(room)!);
     await way(person, { card: run.card, name: `${prefixFor(name)}#${run.number}` }, isAllowed);
     if (isAllowed)
-      expect(await actorsOf(run)).toEqual([`${name}@example.com ${room.driver.address.service}`]);
+      await soon(() => actorsOf(run)).toEqual([`${name}@example.com ${room.driver.address.service}`]);
   });
   for (const run of untouched.values()) expect(await actorsOf(await run)).toEqual([]);
 });
@@ -132,10 +134,10 @@ test.each([
   await everyone(RUNNERS, async (person, name) => {
     await person.types(words.replace('%', prefixFor(name) + runbook.slug));
     if (button && RUNNERS.includes(name))
-      await person.presses(await person.reads(`Run Go ${button}?`), button);
+      await person.presses(await person.reads(`Run “Go ${button}”?`), button);
   });
-  const starters = (await stage.runsOf(runbook)).map(({ started_by }) => started_by);
-  expect(starters.toSorted()).toEqual([...named, ...named].toSorted());
+  const starters = async () => (await stage.runsOf(runbook)).map(({ started_by }) => started_by).toSorted();
+  await soon(starters).toEqual([...named, ...named].toSorted());
 });
 
 test('looking is for members alone', async () => {

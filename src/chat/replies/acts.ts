@@ -6,7 +6,7 @@ import { translate } from '../../text/translate.ts';
 import type { Button, Field } from '../../views/card.ts';
 import { encodePress, type PressOf } from '../../views/press.ts';
 import { titleOf } from '../../views/run/identity.ts';
-import { bold, paragraph, say } from '../../views/run/words.ts';
+import { bold, footnote, paragraph, say } from '../../views/run/words.ts';
 import type { Reply } from '../contract.ts';
 import { keep, recall } from '../notes.ts';
 import { runWithId, type Target, type Visit } from '../visit.ts';
@@ -70,11 +70,12 @@ export async function rejectionForm(
   const { services, view } = visit;
   const { caller } = await runWithId(visit, run);
   const family = await services.preflight.act(caller, run, { action: 'reject', step, attempt });
+  const [question] = needOf(family, view);
   const label = say(view, 'views.button_reject');
   const comment = { name: 'comment', label: say(view, 'chat.commentLabel'), required: false, ...mistyped };
   const form = {
     title: label,
-    blocks: [paragraph(bold(titleOf(family, view)), ...needOf(family, view))],
+    blocks: [paragraph(bold(titleOf(family, view)), question), footnote(say(view, 'chat.rejectEffect'))],
     fields: [{ type: 'long_text' as const, ...comment }],
     submit: { label, press: encodePress({ do: 'explained', run, step, attempt }) },
   };

@@ -46,6 +46,7 @@ export function confirmation(
   const blocks: Block[] = [
     paragraph(warning && bold(warning), shorten(definition.description, 400)),
     ...inputs,
+    paragraph(bold(say(view, 'chat.stepsTitle'))),
     outlineOf(view, definition, MOST_STEPS),
     footnote([code(qualified(visit, project, slug)), ` · ${say(view, 'chat.version', { version })}`]),
     { type: 'buttons', buttons },

@@ -31,7 +31,9 @@ export function fieldsOf(
 /** What a person needs to know to fill an input in, beside its choices. */
 export function hintsOf(view: ViewContext, input: Input): string[] {
   const { description, type, min, max, pattern, default: fallback } = input;
-  const shownDefault = fallback === undefined || fallback === null ? '—' : oneLine(fallback, 100);
+  // As the menu words it.
+  const worded = typeof fallback === 'boolean' ? say(view, fallback ? 'chat.yes' : 'chat.no') : fallback;
+  const shownDefault = oneLine(worded ?? '', 100);
   return [
     description,
     type === 'list' && say(view, 'chat.hintList'),

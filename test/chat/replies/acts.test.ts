@@ -170,12 +170,21 @@ describe('a typed cancel', () => {
 describe('a question', () => {
   const ASK = { name: 'ask', type: 'ask', message: 'How many?', fields: { count: { type: 'number' } } };
 
+  it('words a default as its menu does', async () => {
+    const fields = { force: { type: 'boolean', default: false } };
+    const run = await room.runUntil('awaiting_input', [
+      { name: 'how', type: 'ask', message: 'How?', fields },
+    ]);
+    expect(formOf(await worker.say(`answer ${run.number}`)).fields[0]?.hint).toBe('Default: No');
+    await room.bot.admin.act(run, 'cancel');
+  });
+
   it('is answered in a form, which only those asked get', async () => {
     const run = await room.runUntil('awaiting_input', [ASK]);
     const card = await worker.say(`status ${run.number}`);
     expect(textOf(await viewer.press(card, 'Answer'))).toContain('Only someone who may run');
     const form = await worker.press(card, 'Answer');
-    expect(formOf(await worker.submit(form, {})).fields[0]?.error).toContain('number');
+    expect(formOf(await worker.submit(form, {})).fields[0]?.error).toBe('A value is required.');
     await worker.submit(form, { count: '4' });
     await until(run, { status: 'completed', steps: [{ output: { count: 4 } }] });
     expect(textOf(await editor.submit(form, { count: '5' }))).toContain(

@@ -14,10 +14,10 @@ export function starting(stage: Stage) {
     await alice.picks(await alice.reads('Which runbook?'), runbook);
     await alice.submits(await alice.reads('Nothing runs until you confirm'), 'Review', { host: 'db-1' });
     const form = await alice.reads('Nothing runs until you confirm', 'db-1');
-    expect(form.errors).toEqual({ host: expect.stringContaining('db-1') });
+    expect(form.errors).toEqual({ host: expect.stringMatching(/^"db-1" doesn't match/) });
 
     await alice.submits(form, 'Review', { host: 'web-1' });
-    const confirmation = await alice.reads('Run Restart the web tier?', 'web-1');
+    const confirmation = await alice.reads('Run “Restart the web tier”?', 'web-1');
     expect(confirmation.buttons).toEqual(['Run live', 'Test run', 'Change inputs']);
     expect(await stage.runsOf(runbook)).toEqual([]);
 
@@ -48,7 +48,7 @@ export function starting(stage: Stage) {
       post('restart', { body: 'from the parent' }),
     ]);
     await alice.types(`run ${runbook.slug}`);
-    await alice.presses(await alice.reads('Run Restart the web tier?'), 'Test run');
+    await alice.presses(await alice.reads('Run “Restart the web tier”?'), 'Test run');
     const run = await stage.follow(runbook);
     const unsent =
       /Not sent.*prepare › drain.*from the child.*in_east.*in_west.*from the loop.*from the parent/s;

@@ -78,7 +78,7 @@ export function renderBlocks(blocks: Block[], members: Members, room?: number): 
 
 /** One line each: a section's two columns become twice as many lines on a phone. */
 function factLine({ label, value }: { label: string; value: Span[] }, index: number): Span[] {
-  return [index > 0 ? '\n' : '', { text: label, style: 'bold' }, '  ', ...value];
+  return [index > 0 ? '\n' : '', { text: label, style: 'bold' }, ': ', ...value];
 }
 
 function preformatted(text: string): KnownBlock {
