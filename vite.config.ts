@@ -7,8 +7,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The content policy allows no `data:` address.
     assetsInlineLimit: 0,
-    // The rich text editor is about 530 kB, and loads only when someone opens it.
-    chunkSizeWarningLimit: 600,
+    // The editor and its rich text are about 600 kB each, and load only when someone opens them.
+    chunkSizeWarningLimit: 700,
     reportCompressedSize: false,
     // Libraries mark modules with 'use client', which means nothing without server rendering.
     rolldownOptions: { checks: { moduleLevelDirective: false } },

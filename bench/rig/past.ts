@@ -16,7 +16,7 @@ export const slugOf = (index: number) => `restart-service-${index % RUNBOOKS}`;
 const idOf = (index: number) => index.toString(16).padStart(24, '0');
 
 /** Makes one real runbook and one real run of it, and fills the database with copies of all that they stored. */
-export async function fillWithPast(bot: Bot, target: Target): Promise<void> {
+export async function fillWithPast(bot: Bot, target: Target, runs = RUNS): Promise<void> {
   const description =
     'Restarts the service one host at a time, once someone has agreed, and checks its health.';
   await bot.addRunbook(SLUG, [APPROVAL, NOTIFY, ...target.steps(1)], { description });
@@ -31,7 +31,7 @@ export async function fillWithPast(bot: Bot, target: Target): Promise<void> {
   await stored('inbox', { kind: 'notify' });
 
   const runbookId = String((await db.collection('runbooks').findOne({ slug: SLUG }))!._id);
-  const startedAt = (index: number) => Date.parse(run.started_at) - (RUNS - index) * 30_000;
+  const startedAt = (index: number) => Date.parse(run.started_at) - (runs - index) * 30_000;
 
   /** Each copy names another run and runbook wherever the original names its own. */
   async function copy(name: string, filter: object, count: number, fields = (_: number): object => ({})) {
@@ -62,16 +62,16 @@ export async function fillWithPast(bot: Bot, target: Target): Promise<void> {
   await Promise.all([
     copy('runbooks', { slug: SLUG }, RUNBOOKS, (index) => ({ tags: [TAGS[index % TAGS.length]] })),
     copy('runbook_versions', { _id: { $regex: runbookId } }, RUNBOOKS),
-    copy('runs', ofRun, RUNS, (index) => ({ number: run.number + 1 + index, startedAt: startedAt(index) })),
-    copy('journal', ofRun, RUNS),
-    copy('audit', ofRun, RUNS, (index) => ({ at: startedAt(index) })),
-    copy('inbox', { kind: 'notify' }, RUNS / RUNS_PER_NOTIFICATION, (index) => ({
+    copy('runs', ofRun, runs, (index) => ({ number: run.number + 1 + index, startedAt: startedAt(index) })),
+    copy('journal', ofRun, runs),
+    copy('audit', ofRun, runs, (index) => ({ at: startedAt(index) })),
+    copy('inbox', { kind: 'notify' }, runs / RUNS_PER_NOTIFICATION, (index) => ({
       _id: idOf(index),
       at: startedAt(index),
     })),
     db
       .collection<{ _id: string; last: number }>('counters')
-      .updateOne({ _id: 'default' }, { $inc: { last: RUNS } }),
+      .updateOne({ _id: 'default' }, { $inc: { last: runs } }),
   ]);
   // Or the writing of all this would be timed too.
   await db.admin().command({ fsync: 1 });

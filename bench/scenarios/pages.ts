@@ -4,15 +4,21 @@ import { gzipSync } from 'node:zlib';
 
 import { chromium } from 'playwright-core';
 import { LONG_RUNBOOK, measureTyping } from '../../test/web/editor-typing.ts';
-import { figure, percentile } from '../figure.ts';
+import { figure, median, percentile } from '../figure.ts';
+import { sample, timed, until } from '../measure.ts';
 import { startBot } from '../rig/bot.ts';
 import { signIn } from '../rig/console.ts';
+import { fillWithPast, RUNBOOKS, slugOf } from '../rig/past.ts';
 import { findProgram } from '../rig/program.ts';
 import { ROOT, type Scenario } from '../rig/rig.ts';
 import { startTarget } from '../rig/target.ts';
 
+const TRIES = { warmUp: 1, count: 9 };
+
 export const pages: Scenario = async (rig) => {
-  const bot = await startBot(rig, await startTarget(rig));
+  const target = await startTarget(rig);
+  const bot = await startBot(rig, target);
+  await fillWithPast(bot, target, RUNBOOKS);
   await bot.api.put('runbooks/long', LONG_RUNBOOK);
   const browser = await chromium.launch({
     executablePath: findProgram(['chromium', 'google-chrome']),
@@ -37,6 +43,30 @@ export const pages: Scenario = async (rig) => {
     0,
   );
   const figures = [figure("The list page's scripts, gzipped", bytes / 1000, 'kB', { under: 200 })];
+
+  // A locator would look ever more seldom.
+  const firstRow = (text: string) =>
+    until(
+      text,
+      async () => (await page.evaluate("document.querySelector('tbody a')?.textContent")) === text,
+      { everyMs: 10 },
+    );
+  const openings = await sample(TRIES, () =>
+    timed(() => page.reload({ waitUntil: 'commit' }).then(() => firstRow('Long'))),
+  );
+  const searches = await sample(TRIES, (turn) => {
+    const slug = slugOf(RUNBOOKS - 1 - turn);
+    return timed(() =>
+      page
+        .getByRole('searchbox')
+        .fill(slug)
+        .then(() => firstRow(slug)),
+    );
+  });
+  figures.push(
+    figure('The list of 2,000 runbooks, from a reload to its rows, median', median(openings), 'ms'),
+    figure('The same list, from a search to its rows, median', median(searches), 'ms'),
+  );
 
   await page.goto('/p/default/runbooks/long/edit');
   for (const view of ['Cards', 'YAML'] as const) {

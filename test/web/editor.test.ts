@@ -206,14 +206,16 @@ test('a renamed step takes its references along, and rich text gets a link and a
   const typing = box(page, 'Knowledge').and(page.locator(':focus'));
   await typing.press('Enter');
   await button(page, 'Table').click();
-  await typing.pressSequentially('Host');
+  await typing.pressSequentially('Host\nRole');
   await button(page, 'Table').click();
   await button(page, 'Add a column to the right').click();
   await button(page, 'Save as draft').click();
   await page.getByText('Saved as version 2').waitFor();
   const { definition } = await saved('rename');
   expect(definition.steps[1].that).toBe('steps.start.status == "completed"');
-  expect(definition.knowledge).toMatch(/^\[the wiki\]\(https:\/\/example.com\/a%20b\)\s+\| Host( +\|){3}\n/);
+  expect(definition.knowledge).toMatch(
+    /^\[the wiki\]\(https:\/\/example.com\/a%20b\)\s+\| Host +\| Role( +\|){2}\n/,
+  );
 });
 
 test('an editor can read the steps that only an admin may change, and is offered no way to change them', async () => {

@@ -119,7 +119,7 @@ test('editing a connection keeps its other secrets, but never for another origin
 });
 
 async function storedConnection(name: string) {
-  const { sealed } = (await site.database.connection.collection('connections').findOne({ name }))!;
+  const { sealed } = (await site.database.db.collection('connections').findOne({ name }))!;
   return JSON.parse(createCipher('a key that is used in tests alone').open(sealed, `default/${name}`)!);
 }
 
@@ -187,7 +187,10 @@ test('the inbox shows markup as text, marks as read, and leads to the switches',
   const item = page.getByRole('listitem').filter({ hasText: MARKUP });
   expect(await item.getByRole('link').getAttribute('href')).toBe(`/p/default/runs/${run.id}`);
   expect(await seriousViolations(page)).toEqual([]);
+  const count = page.getByRole('link', { name: 'Inbox 1 unread' });
+  await count.waitFor();
   await press(page, 'Mark all as read');
+  await count.waitFor({ state: 'detached' });
   await page.getByText('Nothing is unread.').waitFor();
   await follow(page, 'Notification settings');
   await page.getByRole('switch', { name: 'Failure' }).press('Space');

@@ -16,7 +16,7 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   site.script.clear();
-  await site.database.connection.collection('consoleMessages').deleteMany();
+  await site.database.db.collection('console_messages').deleteMany();
 });
 afterAll(async () => {
   await site.stop();

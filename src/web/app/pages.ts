@@ -1,4 +1,5 @@
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
+import { onDemand } from '../lib/on-demand.tsx';
 import { type Area, loadTexts, type Text } from '../lib/text.ts';
 
 interface Page {
@@ -21,21 +22,17 @@ export const SECTIONS: readonly Section[] = [
   { to: '/settings', label: 'web.settings' },
 ];
 
-const list = onDemand('runbooksPage', () => import('../pages/runbooks/runbooks-page.tsx'), 'RunbooksPage');
-const runbook = onDemand('runbooksPage', () => import('../pages/runbook/runbook-page.tsx'), 'RunbookPage');
-const editor = onDemand(
+const list = page('runbooksPage', () => import('../pages/runbooks/runbooks-page.tsx'), 'RunbooksPage');
+const runbook = page('runbooksPage', () => import('../pages/runbook/runbook-page.tsx'), 'RunbookPage');
+const editor = page(
   ['editorPage', 'runbooksPage'],
   () => import('../pages/editor/editor-page.tsx'),
   'EditorPage',
 );
-const run = onDemand('runPage', () => import('../pages/run/run-page.tsx'), 'RunPage');
-const chat = onDemand('console', () => import('../pages/console/console-page.tsx'), 'ConsolePage');
-const inbox = onDemand('settingsPage', () => import('../pages/inbox/inbox-page.tsx'), 'InboxPage');
-const settings = onDemand(
-  'settingsPage',
-  () => import('../pages/settings/settings-page.tsx'),
-  'SettingsPage',
-);
+const run = page('runPage', () => import('../pages/run/run-page.tsx'), 'RunPage');
+const chat = page('console', () => import('../pages/console/console-page.tsx'), 'ConsolePage');
+const inbox = page('settingsPage', () => import('../pages/inbox/inbox-page.tsx'), 'InboxPage');
+const settings = page('settingsPage', () => import('../pages/settings/settings-page.tsx'), 'SettingsPage');
 
 export const PAGES: readonly Page[] = [
   { path: '/runbooks', component: list },
@@ -49,13 +46,13 @@ export const PAGES: readonly Page[] = [
 ];
 
 /** Fetches a page's code and texts together, when it is first opened. */
-function onDemand<Name extends string>(
+function page<Name extends string>(
   areas: Area | Area[],
   load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
   name: Name,
 ): ComponentType {
-  return lazy<ComponentType>(async () => {
+  return onDemand<object>(async () => {
     const [module] = await Promise.all([load(), ...[areas].flat().map((area) => loadTexts(area))]);
-    return { default: module[name] };
+    return module[name];
   });
 }

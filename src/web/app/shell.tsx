@@ -1,7 +1,8 @@
-import { type ReactNode, Suspense, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
+import { NotFound } from '../common/loaded-page.tsx';
 import { Select } from '../kit/select.tsx';
-import { EmptyState, Logo } from '../kit/splash.tsx';
+import { Logo } from '../kit/splash.tsx';
 import { Toasts } from '../kit/toast.tsx';
 import { path } from '../lib/api.ts';
 import { type Project, VisitContext } from '../lib/project.ts';
@@ -11,7 +12,8 @@ import { AccountMenu } from './account-menu.tsx';
 import styles from './app.module.css';
 import { CrashGuard } from './crash-guard.tsx';
 import { Home } from './home.tsx';
-import { HOME, PAGES, SECTIONS } from './pages.ts';
+import { PAGES, SECTIONS } from './pages.ts';
+import { UnreadCount } from './unread-count.tsx';
 
 export function Shell({ me, project }: { me: Me; project: Project }): ReactNode {
   const t = useText();
@@ -41,9 +43,7 @@ export function Shell({ me, project }: { me: Me; project: Project }): ReactNode 
           <Navigation />
           <AccountMenu email={me.id} />
         </header>
-        <main id="main" tabIndex={-1} className={styles.main}>
-          <CurrentPage />
-        </main>
+        <Main />
         <Toasts />
       </div>
     </VisitContext>
@@ -62,30 +62,44 @@ function Navigation(): ReactNode {
           aria-current={here.replace(/^\/runs\//, '/runbooks/').startsWith(to) ? 'page' : undefined}
         >
           {t(label)}
+          {to === '/inbox' && <UnreadCount />}
         </Link>
       ))}
     </nav>
   );
 }
 
+/** Another page begins at its top, and takes the focus if what had it is gone. */
+function Main(): ReactNode {
+  const main = useRef<HTMLElement>(null);
+  const [here] = useLocation();
+  const shown = useRef(here);
+  useEffect(() => {
+    if (shown.current === here) return;
+    shown.current = here;
+    main.current?.scrollTo({ top: 0 });
+    if (document.activeElement === document.body) main.current?.focus();
+  }, [here]);
+  return (
+    <main ref={main} id="main" tabIndex={-1} className={styles.main}>
+      <CurrentPage />
+    </main>
+  );
+}
+
 function CurrentPage(): ReactNode {
-  const t = useText();
   return (
     <Switch>
       {PAGES.map(({ path: pattern, component: Page }) => (
         <Route key={pattern} path={pattern}>
           <CrashGuard key={pattern}>
-            <Suspense>
-              <Page />
-            </Suspense>
+            <Page />
           </CrashGuard>
         </Route>
       ))}
       <Route path="/" component={Home} />
       <Route>
-        <EmptyState title={t('web.notFound')} level="h1">
-          <Link to={HOME}>{t('web.goHome')}</Link>
-        </EmptyState>
+        <NotFound />
       </Route>
     </Switch>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { RunbookSummaryJson } from '../../api/wire.ts';
 import { Badge } from '../kit/badge.tsx';
-import { Subtle } from '../kit/layout.tsx';
+import { None, Subtle } from '../kit/layout.tsx';
 import { RelativeTime } from '../kit/relative-time.tsx';
 import { duration } from '../lib/format.ts';
 import { runLink } from '../lib/links.ts';
@@ -12,7 +12,6 @@ export interface OfRunbook {
   runbook: RunbookSummaryJson;
 }
 
-const NONE = <Subtle>–</Subtle>;
 const STATUS_TONES = { draft: 'neutral', active: 'good', disabled: 'attention' } as const;
 const LATEST_TONES = {
   success: 'good',
@@ -32,7 +31,7 @@ export function RunbookStatus({
 
 export function LatestRun({ runbook: { latest_run: run } }: OfRunbook): ReactNode {
   const t = useText();
-  if (!run?.badge) return NONE;
+  if (!run?.badge) return <None />;
   return (
     <Link to={runLink(run.id)}>
       <Badge tone={LATEST_TONES[run.badge]}>{t(`runbooksPage.latest_${run.badge}`)}</Badge>
@@ -41,7 +40,7 @@ export function LatestRun({ runbook: { latest_run: run } }: OfRunbook): ReactNod
 }
 
 export function Estimate({ runbook: { estimated_minutes: minutes } }: OfRunbook): ReactNode {
-  return minutes ? duration(minutes * 60) : NONE;
+  return minutes ? duration(minutes * 60) : <None />;
 }
 
 /** The rate is of completed runs alone, so the others always stand beside it. */
@@ -51,7 +50,7 @@ export function SuccessRate({ runbook: { figures } }: OfRunbook): ReactNode {
   return (
     <>
       {/* Rounded down, so that 100% means every one. */}
-      {rate === null ? NONE : `${Math.floor(Math.round(rate * 1e6) / 1e4)}%`}{' '}
+      {rate === null ? <None /> : `${Math.floor(Math.round(rate * 1e6) / 1e4)}%`}{' '}
       {failed + cancelled > 0 && (
         <small>
           <Subtle>{t('runbooksPage.unfinished', { failed, cancelled })}</Subtle>

@@ -71,6 +71,15 @@ export function Subtle({ children }: Children): ReactNode {
   return <span className={styles.subtle}>{children}</span>;
 }
 
+/** Stands for a value that isn't there. */
+export function None(): ReactNode {
+  return (
+    <span className={styles.subtle} data-none>
+      –
+    </span>
+  );
+}
+
 /** Someone's own words, with their line breaks. Nothing, if there are none. */
 export function Prose({ children }: { children: string | undefined }): ReactNode {
   return children && <p className={styles.prose}>{children}</p>;

@@ -8,6 +8,8 @@ export interface Column<Row> {
   cell(row: Row): ReactNode;
   /** Takes the spare width, and heads the row on a phone. */
   main?: boolean;
+  /** On a phone it needs no header beside it. */
+  bare?: boolean;
   sortable?: boolean;
 }
 
@@ -41,8 +43,8 @@ export function Table<Row>({ label, columns, rows, rowKey, sort, onSort, onOpen 
       <tbody>
         {rows.map((row) => (
           <tr key={rowKey(row)} onClick={({ target }) => isControl(target) || onOpen?.(row)}>
-            {columns.map(({ key, header, main, cell }) => (
-              <td key={key} data-header={header} data-main={main || undefined}>
+            {columns.map(({ key, header, main, bare, cell }) => (
+              <td key={key} data-header={main || bare ? undefined : header} data-main={main || undefined}>
                 {cell(row)}
               </td>
             ))}

@@ -1,3 +1,4 @@
+import { asText, isJsonObject } from '../../../core/json.ts';
 import type { Step } from '../../../definition/schema/steps.ts';
 import { duration } from '../../lib/format.ts';
 
@@ -68,9 +69,9 @@ function isTelling(field: string, value: unknown): boolean {
 
 function readable(field: string, value: unknown): unknown {
   if (DURATIONS.includes(field)) return duration(Number(value));
-  return PEOPLE.includes(field)
-    ? Object.values(value ?? {})
-        .flat()
-        .join(', ')
-    : value;
+  if (!isJsonObject(value)) return value;
+  if (PEOPLE.includes(field)) return Object.values(value).flat().join(', ');
+  return Object.entries(value)
+    .map(([name, item]) => `${name}: ${asText(item)}`)
+    .join('\n');
 }

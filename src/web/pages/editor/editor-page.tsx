@@ -4,8 +4,8 @@ import { Link, useParams } from 'wouter';
 import type { RunbookJson } from '../../../api/wire.ts';
 import { msg } from '../../../text/message.ts';
 import { translate } from '../../../text/translate.ts';
+import { LoadedPage } from '../../common/loaded-page.tsx';
 import { Page } from '../../kit/layout.tsx';
-import { Loaded } from '../../kit/loaded.tsx';
 import { EmptyState } from '../../kit/splash.tsx';
 import { ApiError } from '../../lib/api.ts';
 import { runbookLink } from '../../lib/links.ts';
@@ -40,14 +40,11 @@ export function EditorPage(): ReactNode {
   }
   // Work on a runbook that has been deleted still opens.
   const isOrphan = query.error instanceof ApiError && query.error.status === 404 && readDraft(keyOf(slug));
-  const isReady = slug === undefined || query.data || isOrphan;
+  if (slug !== undefined && !query.data && !isOrphan)
+    return <LoadedPage query={query}>{() => null}</LoadedPage>;
   return (
     <Page>
-      {isReady ? (
-        <Opened key={keyOf(slug)} slug={slug} runbook={query.data} keyOf={keyOf} />
-      ) : (
-        <Loaded query={query}>{() => null}</Loaded>
-      )}
+      <Opened key={keyOf(slug)} slug={slug} runbook={query.data} keyOf={keyOf} />
     </Page>
   );
 }

@@ -103,12 +103,13 @@ export function Editor({ slug, runbook, base, saved, isRestored, keyOf }: Props)
               )}
             </>
           }
-        />
+        >
+          {status === 'active' && t('editorPage.goesLive')}
+        </PageHeader>
         <ErrorNotice error={saving.error} />
       </div>
       {failure && <Notice tone="danger">{failure}</Notice>}
       {!may('edit_steps') && <Notice tone="attention">{t('editorPage.adminsSteps')}</Notice>}
-      {status === 'active' && <Notice tone="attention">{t('editorPage.goesLive')}</Notice>}
       {draft.state === 'not_kept' && <Notice tone="danger">{t('editorPage.notKept')}</Notice>}
       <Panels key={generation} slug={slug} isLocked={!may('edit_steps')} />
       {saving.theirs !== undefined && (

@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '../../kit/button.tsx';
 import { Subtle } from '../../kit/layout.tsx';
 import { Segments } from '../../kit/segments.tsx';
 import { Tabs } from '../../kit/tabs.tsx';
+import { onDemand } from '../../lib/on-demand.tsx';
 import { useText } from '../../lib/text.ts';
 import { Basics } from './basics.tsx';
 import { Counts, Findings, useFindings } from './checking/findings.tsx';
@@ -12,7 +13,7 @@ import { Cards, Diagram, LockedCards } from './steps/views.tsx';
 import { useEditor, useStore } from './store.ts';
 import { TABS, tabOf, useTabs, VIEWS } from './tabs.ts';
 
-const YamlView = lazy(async () => ({ default: (await import('./yaml/yaml-view.tsx')).YamlView }));
+const YamlView = onDemand(async () => (await import('./yaml/yaml-view.tsx')).YamlView);
 
 interface Props {
   slug: string | undefined;
@@ -62,7 +63,7 @@ export function Panels({ slug, isLocked }: Props): ReactNode {
         </div>
       )}
       {isReadable && !isYaml && <Findings findings={ofTheWhole} />}
-      <Suspense>{panel()}</Suspense>
+      {panel()}
     </Tabs>
   );
 }

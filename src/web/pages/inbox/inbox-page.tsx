@@ -54,7 +54,7 @@ export function InboxPage(): ReactNode {
           query={{ data: query.data?.items, error: query.error }}
           empty={t(`settingsPage.empty_${tab}`)}
         >
-          {(item) => <Item key={item.id} item={item} markRead={mutate} />}
+          {(item) => <Item key={item.id} item={item} isAmongRead={tab === 'all'} markRead={mutate} />}
         </Listing>
         {pager}
       </Tabs>
@@ -62,7 +62,13 @@ export function InboxPage(): ReactNode {
   );
 }
 
-function Item({ item, markRead }: { item: Notification; markRead: MarkRead }): ReactNode {
+interface ItemProps {
+  item: Notification;
+  isAmongRead: boolean;
+  markRead: MarkRead;
+}
+
+function Item({ item, isAmongRead, markRead }: ItemProps): ReactNode {
   const t = useText();
   const { id, kind, project, run, summary, text, created_at, read_at } = item;
   const hasSeveral = useMe().projects.length > 1;
@@ -84,12 +90,12 @@ function Item({ item, markRead }: { item: Notification; markRead: MarkRead }): R
       }
       badges={
         <>
-          {!read_at && <Badge tone="accent">{t('settingsPage.unread')}</Badge>}
+          {isAmongRead && !read_at && <Badge tone="accent">{t('settingsPage.unread')}</Badge>}
           {run?.mode === 'test' && <Badge>{t('settingsPage.testRun')}</Badge>}
         </>
       }
       lines={{
-        text: text?.startsWith(`${summary}\n`) ? text.slice(summary.length).trim() : text,
+        text: text && !summary.includes(text) && text.replace(`${summary}\n`, '').trim(),
         about: (
           <>
             {about.join(' · ')} · <RelativeTime time={created_at} />

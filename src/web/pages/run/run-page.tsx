@@ -4,10 +4,11 @@ import type { RunViewJson } from '../../../api/wire.ts';
 import { Values } from '../../common/code.tsx';
 import type { FlowSource } from '../../common/flow/graph.ts';
 import { Flow } from '../../common/flow/index.tsx';
+import { LoadedPage } from '../../common/loaded-page.tsx';
 import { useRead } from '../../common/queries.ts';
 import { Starter } from '../../common/starter.tsx';
 import { ModeBadge, StatusBadge } from '../../common/status.tsx';
-import { Facts, Page, PageHeader, Section } from '../../kit/layout.tsx';
+import { Facts, PageHeader, Section } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
 import { Notice } from '../../kit/notice.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
@@ -27,7 +28,6 @@ import type { OfView } from './use-act.ts';
 const REFRESH_MS = 1000;
 
 export function RunPage(): ReactNode {
-  const t = useText();
   const { id } = useParams<{ id: string }>();
   const query = useRead<RunViewJson>(`${addressOf(id)}/view`, {
     refetchInterval: ({ state }) => !state.data?.ended_at && !isRefusal(state.error) && REFRESH_MS,
@@ -35,12 +35,7 @@ export function RunPage(): ReactNode {
     retry: false,
     gcTime: 0,
   });
-  return (
-    <Page>
-      <Loaded query={query}>{(run) => <Run key={run.id} run={run} />}</Loaded>
-      {query.isLoadingError && <Link to="/runbooks">{t('web.goHome')}</Link>}
-    </Page>
-  );
+  return <LoadedPage query={query}>{(run) => <Run key={run.id} run={run} />}</LoadedPage>;
 }
 
 function Run({ run }: OfView): ReactNode {

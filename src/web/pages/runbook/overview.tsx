@@ -1,17 +1,19 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { Markdown } from '../../common/markdown.tsx';
 import { Estimate, LastRun, LatestRun, SuccessRate } from '../../common/runbook-marks.tsx';
 import { Badge } from '../../kit/badge.tsx';
 import { Facts, Prose, Row, Section, Stack } from '../../kit/layout.tsx';
 import { RelativeTime } from '../../kit/relative-time.tsx';
 import { duration } from '../../lib/format.ts';
+import { onDemand } from '../../lib/on-demand.tsx';
 import { useText } from '../../lib/text.ts';
 import styles from './runbook.module.css';
 import { Steps } from './steps.tsx';
 import { Switches } from './switches.tsx';
 import type { OfWhole } from './use-change.ts';
 import { UsedBy } from './used-by.tsx';
+
+const Markdown = onDemand(async () => (await import('../../common/markdown.tsx')).Markdown);
 
 export function Overview({ runbook }: OfWhole): ReactNode {
   const t = useText();
@@ -22,7 +24,7 @@ export function Overview({ runbook }: OfWhole): ReactNode {
         <Basics runbook={runbook} />
         {knowledge && (
           <Section title={t('runbooksPage.knowledge')}>
-            <Markdown>{knowledge}</Markdown>
+            <Markdown text={knowledge} />
           </Section>
         )}
         <Steps runbook={runbook} />

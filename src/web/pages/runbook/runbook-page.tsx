@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { Link, useLocation, useParams } from 'wouter';
+import { useLocation, useParams } from 'wouter';
 import type { RunbookJson } from '../../../api/wire.ts';
+import { LoadedPage } from '../../common/loaded-page.tsx';
 import { runbookAddress, useRead } from '../../common/queries.ts';
 import { RunbookStatus } from '../../common/runbook-marks.tsx';
 import { Badge } from '../../kit/badge.tsx';
-import { Page, PageHeader } from '../../kit/layout.tsx';
-import { Loaded } from '../../kit/loaded.tsx';
+import { PageHeader } from '../../kit/layout.tsx';
 import { Tabs } from '../../kit/tabs.tsx';
 import { runbookLink } from '../../lib/links.ts';
 import { useText } from '../../lib/text.ts';
@@ -19,14 +19,10 @@ const TABS = ['overview', 'history', 'versions'] as const;
 const PANELS = { overview: Overview, history: History, versions: Versions };
 
 export function RunbookPage(): ReactNode {
-  const t = useText();
   const { slug } = useParams<{ slug: string }>();
   const query = useRead<RunbookJson>(runbookAddress(slug));
   return (
-    <Page>
-      <Loaded query={query}>{(runbook) => <Runbook key={runbook.slug} runbook={runbook} />}</Loaded>
-      {query.isLoadingError && <Link to="/runbooks">{t('web.goHome')}</Link>}
-    </Page>
+    <LoadedPage query={query}>{(runbook) => <Runbook key={runbook.slug} runbook={runbook} />}</LoadedPage>
   );
 }
 

@@ -19,9 +19,10 @@ export function Switches({ runbook }: OfWhole): ReactNode {
   const mayEdit = useRight('edit');
   const mayProtect = useRight('administer');
   if (!(isActive ? mayStop : mayEdit)) return null;
+  const maySwitch = isActive || may.includes('activate');
   return (
     <Section title={t('runbooksPage.access')}>
-      {isActive || may.includes('activate') ? (
+      {maySwitch ? (
         <Switch
           label={t('runbooksPage.status_active')}
           hint={t('runbooksPage.activeHint')}
@@ -41,7 +42,7 @@ export function Switches({ runbook }: OfWhole): ReactNode {
             onChange={(allowed) => mutate(['workers', { allowed }])}
           />
         ) : (
-          <Subtle>{t('runbooksPage.adminOpens')}</Subtle>
+          maySwitch && <Subtle>{t('runbooksPage.adminOpens')}</Subtle>
         ))}
       {mayProtect && (
         <Switch

@@ -48,6 +48,7 @@ export function RunbookTable(props: Props): ReactNode {
       key,
       header: t(`runbooksPage.${key}`),
       main: key === 'name',
+      bare: key === 'status',
       sortable: isSortable(key),
       cell: (runbook) => <Cell runbook={runbook} />,
     }),

@@ -18,6 +18,7 @@ import { RunbookTable } from './runbook-table.tsx';
 import styles from './runbooks.module.css';
 import { TagFilter } from './tag-filter.tsx';
 
+const REFRESH_MS = 15_000;
 const LONGEST_SEARCH = 300;
 
 export function RunbooksPage(): ReactNode {
@@ -25,7 +26,7 @@ export function RunbooksPage(): ReactNode {
   const mayEdit = useRight('edit');
   const [params, setParams] = useSearchParams();
   const filter = filterIn(params);
-  const query = useGrowingList<RunbookPageJson>(`/runbooks?${queryOf(filter)}`);
+  const query = useGrowingList<RunbookPageJson>(`/runbooks?${queryOf(filter)}`, REFRESH_MS);
   const change = (changed: Partial<Filter>): void =>
     setParams(paramsOf({ ...filter, ...changed }), { replace: true });
   return (

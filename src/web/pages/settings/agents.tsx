@@ -1,9 +1,10 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Agent } from '../../../api/openapi/replies/integrations.ts';
+import type { RunbookSummaryJson } from '../../../api/wire.ts';
+import { Checklist } from '../../kit/checklist.tsx';
 import { Input } from '../../kit/field.tsx';
 import { PageHeader } from '../../kit/layout.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
-import { Checkbox } from '../../kit/switch.tsx';
 import { path } from '../../lib/api.ts';
 import { useRight } from '../../lib/project.ts';
 import { useText } from '../../lib/text.ts';
@@ -138,30 +139,32 @@ function AgentForm({ agent, others = [], onClose }: FormProps): ReactNode {
 
 function LinkedRunbooks({ value: linked, error, onChange }: Bound<string[]>): ReactNode {
   const t = useText();
+  const query = useList<RunbookSummaryJson>('/runbooks');
+  // One that has been deleted stays in the list, so that it can be unlinked.
+  const [stored] = useState(linked);
+  const slugs = useMemo(
+    () => [...new Set([...(query.data ?? []).map(({ slug }) => slug), ...stored])],
+    [query.data, stored],
+  );
   return (
     <fieldset className={styles.group}>
       <legend>{t('settingsPage.linked')}</legend>
       <p>{t('settingsPage.linkedHint')}</p>
-      <Loaded query={useList<{ slug: string }>('/runbooks')}>
-        {(runbooks) => {
-          // One that has been deleted stays in the list, so that it can be unlinked.
-          const slugs = [...new Set([...runbooks.map(({ slug }) => slug), ...linked])].sort();
-          return (
+      <Loaded query={query}>
+        {() =>
+          slugs.length === 0 ? (
+            t('settingsPage.none')
+          ) : (
             <div className={styles.choices}>
-              {slugs.length === 0 && t('settingsPage.none')}
-              {slugs.map((slug) => (
-                <Checkbox
-                  key={slug}
-                  label={slug}
-                  checked={linked.includes(slug)}
-                  onChange={(isOn) =>
-                    onChange(isOn ? [...linked, slug] : linked.filter((each) => each !== slug))
-                  }
-                />
-              ))}
+              <Checklist
+                searchLabel={t('settingsPage.findRunbook')}
+                words={slugs}
+                chosen={linked}
+                onChange={onChange}
+              />
             </div>
-          );
-        }}
+          )
+        }
       </Loaded>
       {error && <p role="alert">{error}</p>}
     </fieldset>

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { AuditEntry } from '../../../api/openapi/replies/people.ts';
+import type { List } from '../../../api/wire.ts';
 import { asText } from '../../../core/json.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { PageHeader, Subtle } from '../../kit/layout.tsx';
@@ -26,7 +27,7 @@ export function AuditLog(): ReactNode {
 function Entries({ search }: { search: string }): ReactNode {
   const t = useText();
   const url = `${useProjectApi()}/audit?${search}`;
-  const { query, pager } = usePages<{ items: AuditEntry[]; next: string | null }>(url);
+  const { query, pager } = usePages<List<AuditEntry>>(url);
   return (
     <>
       <Listing query={{ data: query.data?.items, error: query.error }} empty={t('settingsPage.auditNoMatch')}>

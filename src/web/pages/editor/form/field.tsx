@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
+import { onDemand } from '../../../lib/on-demand.tsx';
 import { useText } from '../../../lib/text.ts';
 import { useStore, useValueAt } from '../store.ts';
 import { BooleanField, ChoiceField, ChoicesField } from './choice-fields.tsx';
@@ -12,7 +13,7 @@ import { ANY, fits, type Shape } from './shape.ts';
 import { TextField } from './text-field.tsx';
 import { WordsField } from './words-field.tsx';
 
-const StepList = lazy(async () => ({ default: (await import('../steps/step-list.tsx')).StepList }));
+const StepList = onDemand(async () => (await import('../steps/step-list.tsx')).StepList);
 
 /** The form for any part of a definition, chosen by its shape. */
 export function Field({ shape, ...props }: FieldProps): ReactNode {
@@ -43,9 +44,7 @@ export function Field({ shape, ...props }: FieldProps): ReactNode {
     case 'steps':
       return (
         <Group {...props}>
-          <Suspense>
-            <StepList path={props.path} types={shape.types} />
-          </Suspense>
+          <StepList path={props.path} types={shape.types} />
         </Group>
       );
   }

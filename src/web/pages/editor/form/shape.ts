@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Json, mapValues } from '../../../../core/json.ts';
 import { expression, json, slug, stepName, template } from '../../../../definition/schema/values.ts';
 
-export type Syntax = 'plain' | 'template' | 'expression' | 'step' | 'runbook';
+type Syntax = 'plain' | 'template' | 'expression' | 'step' | 'runbook';
 
 /** What a form needs to know of a schema. */
 export type Shape =

@@ -1,7 +1,8 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { LIMITS } from '../../../../definition/limits.ts';
 import { Subtle } from '../../../kit/layout.tsx';
 import { Segments } from '../../../kit/segments.tsx';
+import { onDemand } from '../../../lib/on-demand.tsx';
 import { language, useText } from '../../../lib/text.ts';
 import { Findings, useFindings } from '../checking/findings.tsx';
 import editor from '../editor.module.css';
@@ -11,7 +12,7 @@ import { useValue } from '../store.ts';
 import { tabOf } from '../tabs.ts';
 import styles from './knowledge.module.css';
 
-const RichText = lazy(async () => ({ default: (await import('./rich-text.tsx')).RichText }));
+const RichText = onDemand(async () => (await import('./rich-text.tsx')).RichText);
 
 export function Knowledge(): ReactNode {
   const t = useText();
@@ -36,9 +37,7 @@ export function Knowledge(): ReactNode {
       </div>
       <Findings findings={useFindings((place) => tabOf(place) === 'knowledge')} />
       {mode === 'rich' ? (
-        <Suspense>
-          <RichText label={label} initial={text} onChange={change} />
-        </Suspense>
+        <RichText label={label} initial={text} onChange={change} />
       ) : (
         <textarea
           className={styles.plain}

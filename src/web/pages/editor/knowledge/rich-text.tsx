@@ -1,7 +1,7 @@
-import type { Extensions } from '@tiptap/core';
+import { Extension, type Extensions } from '@tiptap/core';
 import Image from '@tiptap/extension-image';
 import { TaskItem, TaskList } from '@tiptap/extension-list';
-import { TableKit } from '@tiptap/extension-table';
+import { TableCell, TableHeader, TableKit } from '@tiptap/extension-table';
 import { Markdown } from '@tiptap/markdown';
 import type { Node } from '@tiptap/pm/model';
 import { EditorContent, useEditor } from '@tiptap/react';
@@ -18,13 +18,25 @@ interface Props {
   onChange(markdown: string): void;
 }
 
+/** Markdown can break a cell's line only with HTML, so there Enter goes on to the next cell. */
+const ONE_LINE_CELLS = Extension.create({
+  priority: 1000,
+  addKeyboardShortcuts() {
+    const onward = (): boolean => this.editor.commands.goToNextCell() || this.editor.isActive('table');
+    return { Enter: onward, 'Shift-Enter': onward, 'Mod-Enter': onward };
+  },
+});
+
 /** As on the runbook's page, HTML stays text and no image is fetched. */
 function extensions(): Extensions {
   const withoutHtml = new Marked({ tokenizer: { html: () => undefined, tag: () => undefined } });
   return [
     // The first two would change a text that is only looked at, or write what Markdown lacks.
     StarterKit.configure({ trailingNode: false, underline: false, link: { openOnClick: false } }),
-    TableKit,
+    TableKit.configure({ tableCell: false, tableHeader: false }),
+    TableCell.extend({ content: 'paragraph' }),
+    TableHeader.extend({ content: 'paragraph' }),
+    ONE_LINE_CELLS,
     TaskList,
     TaskItem.configure({ nested: true }),
     Image.extend({ renderHTML: ({ node }) => ['u', String(node.attrs.alt || node.attrs.src)] }).configure({

@@ -9,7 +9,7 @@ const draft = z.object({
   base: z.object({ version: z.int(), text: z.string() }),
 });
 
-export type Draft = z.output<typeof draft>;
+type Draft = z.output<typeof draft>;
 export type Base = Draft['base'];
 
 /** Without a slug, it is the key of the person's new runbook. */

@@ -14,7 +14,7 @@ import {
   useSoughtFocus,
   useUnfolded,
 } from '../checking/findings.tsx';
-import { isWithin, type Path } from '../document/path.ts';
+import { isWithin, type Path, valueAt } from '../document/path.ts';
 import { Field } from '../form/field.tsx';
 import form from '../form/form.module.css';
 import { IconButton, Repeated } from '../form/frame.tsx';
@@ -129,6 +129,10 @@ function Body({ path, children }: { path: Path; children: ReactNode }): ReactNod
 }
 
 function gistOf(step: Json | undefined): string {
-  const found = isJsonObject(step) ? GIST.find((name) => step[name]) : undefined;
-  return found && isJsonObject(step) ? plainText(step[found]).slice(0, 200) : '';
+  const at = (...path: Path): Json | undefined => valueAt(step, path);
+  const variables = at('vars');
+  const gist =
+    GIST.map((name) => at(name)).find(Boolean) ??
+    (isJsonObject(variables) ? Object.keys(variables).join(', ') : at('cases', 0, 'when'));
+  return plainText(gist).slice(0, 200);
 }

@@ -1,12 +1,13 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import type { List } from '../../../../api/wire.ts';
 import { Button } from '../../../kit/button.tsx';
 import { Row } from '../../../kit/layout.tsx';
 import { api } from '../../../lib/api.ts';
 import { language, useText } from '../../../lib/text.ts';
 
 /** One page at a time, so that the thousandth is as quick as the first. `pager` is its two buttons. */
-export function usePages<Page extends { next: string | null }>(
+export function usePages<Page extends List<unknown>>(
   url: string,
   refetchInterval?: number,
 ): { query: UseQueryResult<Page>; pager: ReactNode } {

@@ -91,17 +91,18 @@ function Details({ trigger }: { trigger: Trigger }): ReactNode {
           </ol>
         </Section>
       )}
-      <h2>{t('settingsPage.history')}</h2>
-      <Listing query={{ data: history, error: null }} empty={t('settingsPage.noHistory')}>
-        {(firing) => (
-          <Entry
-            key={firing.key}
-            title={trigger.type === 'schedule' ? fullTime(firing.at) : firing.label}
-            lines={{ at: trigger.type !== 'schedule' && fullTime(firing.at), reason: firing.reason }}
-            actions={<Outcome firing={firing} />}
-          />
-        )}
-      </Listing>
+      <Section title={t('settingsPage.history')}>
+        <Listing query={{ data: history, error: null }} empty={t('settingsPage.noHistory')}>
+          {(firing) => (
+            <Entry
+              key={firing.key}
+              title={trigger.type === 'schedule' ? fullTime(firing.at) : firing.label}
+              lines={{ at: trigger.type !== 'schedule' && fullTime(firing.at), reason: firing.reason }}
+              actions={<Outcome firing={firing} />}
+            />
+          )}
+        </Listing>
+      </Section>
     </>
   );
 }
