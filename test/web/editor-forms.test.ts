@@ -78,7 +78,7 @@ test('a call is judged only once its runbook has loaded', () => {
     examine(TEXT, surroundings).findings.map(({ path }) => path);
   expect(examine(TEXT, known)).toMatchObject({ findings: [], callees: ['other'] });
   expect(paths({ ...known, callees: { other: { name: 'B', inputs: { id: {} } } } })).toEqual([
-    'steps[2].steps[0].inputs',
+    'steps[2].steps[0].inputs.id',
   ]);
   expect(paths({ ...known, runbookSlugs: [] })).toEqual(['steps[2].steps[0].runbook']);
 });

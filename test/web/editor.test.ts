@@ -218,6 +218,18 @@ test('a renamed step takes its references along, and rich text gets a link and a
   );
 });
 
+test("an input that a call lacks is named beside the call's inputs", async () => {
+  await bot.addRunbook({
+    name: 'Needy',
+    inputs: { ticket: {} },
+    steps: [{ name: 'a', type: 'wait', duration: 0 }],
+  });
+  const page = await open('new?tab=steps');
+  await addStep(group(page, 'Steps'), 'Call a runbook');
+  await box(page, 'Runbook').fill('needy');
+  expect(await group(page, 'Inputs').locator('[data-tone=danger]').textContent()).toContain('ticket');
+});
+
 test('an editor can read the steps that only an admin may change, and is offered no way to change them', async () => {
   await bot.member('editor');
   const steps = [{ name: 'ask', type: 'aws', connection: 'prod', action: 'ec2:DescribeInstances' }];

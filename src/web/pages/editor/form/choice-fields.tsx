@@ -70,7 +70,7 @@ export function ChoicesField({
       isTicked ? model.insert(props.path, chosen.length, word) : model.take(props.path, chosen.indexOf(word)),
     );
   return (
-    <Group {...props} help={undefined} isLeaf>
+    <Group {...props} help={undefined} framed={[]}>
       <Row>
         {[...new Set([...values, ...chosen])].map((word) => (
           <Checkbox

@@ -66,15 +66,18 @@ export function Frame({
 }
 
 interface GroupProps extends Omit<FieldProps, 'shape'> {
-  /** Whether the findings under its path show here too, as no part of it has a frame. */
-  isLeaf?: boolean;
+  /** The parts that have frames of their own; findings at any other place under its path show here. Left out, all have. */
+  framed?: readonly string[];
   children?: ReactNode;
 }
 
 /** Several controls under one label. */
-export function Group({ path, label, help, lead, actions, isLeaf, children }: GroupProps): ReactNode {
+export function Group({ path, label, help, lead, actions, framed, children }: GroupProps): ReactNode {
   const place = formatPath(path);
-  const claims: Claim = (other) => (isLeaf ? isWithin(other, place) : other === place);
+  const claims: Claim = (other) =>
+    framed
+      ? isWithin(other, place) && !framed.some((part) => isWithin(other, formatPath([...path, part])))
+      : other === place;
   return (
     <fieldset
       ref={useSoughtFocus<HTMLFieldSetElement>(claims)}

@@ -31,7 +31,7 @@ export function RecordField(props: FieldProps<'record'>): ReactNode {
   }
 
   return (
-    <GrowingGroup {...props} onAdd={add}>
+    <GrowingGroup {...props} framed={names} onAdd={add}>
       {/* By position, so that a renamed entry keeps the focus that is moving on to its value. */}
       {[...names.entries()].map(([position, name]) => (
         <Field
