@@ -15,7 +15,11 @@ test.each<[Browsing, string]>([
   [{ sort: 'rate', order: 'desc' }, 'acb'],
   [{ sort: 'status', order: 'desc' }, 'acb'],
 ])('a list asked for with %j gives %s', (browsing, slugs) => {
-  expect(browse(RUNBOOKS, browsing).items.map(({ slug }) => slug).join('')).toBe(slugs);
+  expect(
+    browse(RUNBOOKS, browsing)
+      .items.map(({ slug }) => slug)
+      .join(''),
+  ).toBe(slugs);
 });
 
 test('a page leads to the next, and counts what the other statuses would give', () => {
