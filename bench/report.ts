@@ -53,6 +53,6 @@ function rowsOf({ figures, errors }: Report): string[][] {
       const result = figure.target && (isMet(figure) ? 'met' : 'MISSED');
       return [scenario, figure.name, amount(figure.value), target.join(), result ?? ''];
     }),
-    ...Object.keys(errors).map((scenario) => [scenario, 'Could not be measured', '', '', 'FAILED']),
+    ...Object.entries(errors).map(([scenario, error]) => [scenario, error.split('\n')[0]!, '', '', 'FAILED']),
   ];
 }

@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto';
 import type { Request, RequestHandler } from 'express';
 import { LRUCache } from 'lru-cache';
 import { createAllowance, MOST_KEYS, type Rate } from '../core/allowance.ts';
 import type { Clock } from '../core/clock.ts';
+import { digestOf } from '../core/digest.ts';
 import { type Message, msg } from '../text/message.ts';
 import type { Locale } from '../text/translate.ts';
 import { sessionOf, tokenOf } from './identity.ts';
@@ -57,5 +57,5 @@ export function limitRates(clock: Clock, locale: Locale): RequestHandler {
 /** As a digest, which is short whatever was sent. */
 function credentialOf(request: Request): string | undefined {
   const secret = tokenOf(request) ?? sessionOf(request);
-  return secret ? hash('sha256', secret, 'base64') : undefined;
+  return secret ? digestOf(secret) : undefined;
 }

@@ -5,6 +5,7 @@ import { cleanupSteps, definitionOf, mainSteps, type PinnedRun, placeOf } from '
 import { isFinal, stateOf } from '../engine/run-state.ts';
 import { runUrl } from '../services/links.ts';
 import type { LogLine, RunRow } from '../services/runs/index.ts';
+import { msg } from '../text/message.ts';
 import type { Locale } from '../text/translate.ts';
 import { textJson, timeJson } from './json-values.ts';
 import type { Audience } from './route.ts';
@@ -19,6 +20,7 @@ export function runRowJson(row: RunRow, { publicUrl }: Audience): RunRowJson {
     status: row.status,
     url: runUrl(publicUrl, row),
     started_by: row.startedBy.id,
+    started_by_trigger: row.startedBy.type ?? null,
     started_at: timeJson(row.startedAt),
     ended_at: timeJson(row.endedAt),
     parent_id: row.parentId ?? null,
@@ -95,12 +97,13 @@ function stepJson(pinned: PinnedRun, step: Step, locale: Locale): StepJson {
   // A client that reads only the top-level steps must still see where to act.
   const heldAt =
     run.wait && placeOf(pinned, run.wait.step).parent === step ? stateOf(run, run.wait.step) : undefined;
+  const doubt = state.aftermath && msg(`views.${state.aftermath}`, { step: step.name });
   return {
     name: step.name,
     type: step.type,
     status: heldAt ? 'failed' : state.status,
     output: state.output ?? null,
-    error: textJson((heldAt ?? state).error, locale),
+    error: textJson((heldAt ?? state).error ?? doubt, locale),
     attempt: state.attempt,
     retry_count: state.manualRetries,
     automatic_retries: state.automaticRetries,

@@ -1,8 +1,8 @@
 import type { Clock } from '../core/clock.ts';
 import type { Log } from '../core/log.ts';
 import { Refusal } from '../core/refusal.ts';
+import { LockHeld } from '../engine/lock.ts';
 import type { Links } from '../engine/scope.ts';
-import { LockHeld } from '../services/runs/index.ts';
 import { msg } from '../text/message.ts';
 import type { Locale } from '../text/translate.ts';
 import type { ViewContext } from '../views/context.ts';

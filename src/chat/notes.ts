@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Notes } from '../core/chat-notes.ts';
+import { digestOf } from '../core/digest.ts';
 import { Refusal } from '../core/refusal.ts';
 import { msg } from '../text/message.ts';
 import type { Reply, Speaker } from './contract.ts';
@@ -25,9 +25,7 @@ const LOOK_EVERY_MS = 100;
 
 /** The same for every delivery of one command or press. */
 export function eventKey({ channel, id, eventId }: Speaker): string {
-  return createHash('sha256')
-    .update(JSON.stringify([channel.service, id, eventId]))
-    .digest('base64url');
+  return digestOf(channel.service, id, eventId);
 }
 
 /**
@@ -52,7 +50,7 @@ export async function keep(
 ): Promise<string> {
   const text = JSON.stringify({ owner: speaker.email, expiresAt: view.now + LIFE_SECONDS * 1000, value });
   // Made of the value too, so that a redelivery can't show one thing and find another kept.
-  const id = createHash('sha256').update(eventKey(speaker)).update(JSON.stringify(value)).digest('base64url');
+  const id = digestOf(eventKey(speaker), value);
   await notes.add(`${kind}:${id}`, text);
   return id;
 }

@@ -1,10 +1,10 @@
 import type { ChatService } from '../core/address.ts';
+import { digestOf } from '../core/digest.ts';
 import type { People } from '../definition/schema/values.ts';
 import type { Notification } from '../store/inbox.ts';
 import type { Addressee, NewMessage } from '../store/outbox.ts';
 import type { Outlet } from '../store/publishers.ts';
 import { LOCALES, type Locale } from '../text/translate.ts';
-import { digestOf } from './digest.ts';
 import type { Moment } from './history.ts';
 import { type Runtime, retirement } from './options.ts';
 
@@ -62,7 +62,7 @@ export async function toPeople(
   const item = { ...notification, source, project, at, expiresAt: retirement(runtime, at) };
   const [outlets] = await Promise.all([
     runtime.outlets(),
-    inbox.add(people.map((person) => ({ ...item, person, _id: order + digestOf([source, person]) }))),
+    inbox.add(people.map((person) => ({ ...item, person, _id: order + digestOf(source, person) }))),
   ]);
   const byMail = outlets.includes('mail')
     ? await inbox.preferences.takingMail(people, notification.kind)

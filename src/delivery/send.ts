@@ -1,9 +1,9 @@
 import { mongo } from 'mongoose';
+import { digestOf } from '../core/digest.ts';
 import { type OutboxMessage, type Progress, postKey } from '../store/outbox.ts';
 import type { Card } from '../views/card.ts';
 import { shortForm } from '../views/fit.ts';
 import { type Composed, compose } from './compose.ts';
-import { digestOf } from './digest.ts';
 import { giveUp, recover } from './faults.ts';
 import type { Call, Job } from './jobs.ts';
 import { type Carrier, type Runtime, retirement } from './options.ts';
@@ -109,7 +109,7 @@ async function perform(
   card: Card,
   message: OutboxMessage,
 ): Promise<Posted | undefined> {
-  const key = digestOf([message._id, message.posts?.length ?? 0]);
+  const key = digestOf(message._id, message.posts?.length ?? 0);
   if ('post' in call) return transport.post(call.post, card, key);
   if ('find' in call) return transport.find?.(call.find, key, (message.markedAt ?? 0) - SKEW_MS);
   await transport.update?.(call.update, card);

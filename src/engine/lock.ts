@@ -1,3 +1,4 @@
+import { actorName } from '../core/actor.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Definition } from '../definition/schema/definition.ts';
 import { ExpressionError, renderText } from '../expression/index.ts';
@@ -6,6 +7,17 @@ import type { RunHeader } from './header.ts';
 import { type Links, startingNames } from './scope.ts';
 
 const KEY_LENGTH = 200;
+
+/** The lock is held by another run, which a surface may want to link to. */
+export class LockHeld extends Refusal {
+  readonly holder: RunHeader;
+
+  constructor(holder: RunHeader, key: string, url: string) {
+    const { number, runbook, startedBy } = holder;
+    super('conflict', msg('engine.lockHeld', { number, runbook, by: actorName(startedBy), key, url }));
+    this.holder = holder;
+  }
+}
 
 /** Adds the lock that the run must take. A test run takes none, nor a child whose ancestors hold it. */
 export function withLock(header: RunHeader, { lock }: Definition, links: Links): RunHeader {

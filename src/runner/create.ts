@@ -1,12 +1,10 @@
 import { Types } from 'mongoose';
 import { own } from '../core/json.ts';
-import { Refusal } from '../core/refusal.ts';
 import type { Definitions } from '../definition/schema/definition.ts';
 import type { RunHeader } from '../engine/header.ts';
-import { withLock } from '../engine/lock.ts';
+import { LockHeld, withLock } from '../engine/lock.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import { initialState, type RunState } from '../engine/run-state.ts';
-import { msg } from '../text/message.ts';
 import { crashPoint } from './crash-points.ts';
 import { lockHolder } from './locks.ts';
 import { type Runtime, soon } from './runtime.ts';
@@ -22,17 +20,6 @@ export interface NewRun
 
 export interface Started extends PinnedRun {
   isNew: boolean;
-}
-
-/** The lock is held by another run, which a surface may want to link to. */
-export class LockHeld extends Refusal {
-  readonly holder: RunHeader;
-
-  constructor(holder: RunHeader, key: string, url: string) {
-    const { number, runbook, startedBy } = holder;
-    super('conflict', msg('engine.lockHeld', { number, runbook, by: startedBy.id, key, url }));
-    this.holder = holder;
-  }
 }
 
 export async function startRun(

@@ -1,5 +1,5 @@
 import type { ChannelEvent } from '../core/channel-event.ts';
-import { digestOf } from '../store/digest.ts';
+import { digestOf } from '../core/digest.ts';
 import type { TriggerContext } from './triggers/context.ts';
 
 export interface Incidents {

@@ -1,7 +1,7 @@
 import type { Decision, Proposal } from '../core/proposal.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { RunHeader, RunMode } from '../engine/header.ts';
-import { idIn } from '../store/triggers.ts';
+import { idIn } from '../store/id-in.ts';
 import { msg } from '../text/message.ts';
 import { attempting, commit, type Done } from './audited.ts';
 import type { Caller } from './context.ts';

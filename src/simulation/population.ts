@@ -1,13 +1,13 @@
-import { Refusal } from '../core/refusal.ts';
 import type { Definitions } from '../definition/schema/definition.ts';
 import type { Entry } from '../engine/changes.ts';
 import { type Decision, decide } from '../engine/decide.ts';
 import type { ChildReport, RunEvent } from '../engine/events.ts';
 import { fold } from '../engine/fold.ts';
 import type { RunHeader } from '../engine/header.ts';
+import { LockHeld } from '../engine/lock.ts';
 import { type ChildLink, initialState, isFinal, type RunState } from '../engine/run-state.ts';
 import type { Viewpoint } from '../engine/scope.ts';
-import { type Message, msg } from '../text/message.ts';
+import type { Message } from '../text/message.ts';
 
 export interface WorldOptions {
   definitions: Definitions;
@@ -53,11 +53,7 @@ export function viewOf({ runs, now, options }: Population, id: string): Viewpoin
 export function insert(population: Population, header: RunHeader): void {
   const { lock } = header;
   const holder = lock && !lock.queue ? lockHolder(population, lock.key)?.header : undefined;
-  if (lock && holder) {
-    const { number, runbook, startedBy } = holder;
-    const params = { number, runbook, by: startedBy.id, key: lock.key, url: urlOf(holder) };
-    throw new Refusal('conflict', msg('engine.lockHeld', params));
-  }
+  if (lock && holder) throw new LockHeld(holder, lock.key, urlOf(holder));
   population.runs.set(header.id, initialState(asStored(header)));
   population.journals.set(header.id, []);
 }

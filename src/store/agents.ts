@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { Schema } from 'mongoose';
+import { digestOf } from '../core/digest.ts';
 import type { AgentSettings } from '../definition/schema/agent.ts';
 import { type Cipher, purposeOf } from './cipher.ts';
 import type { Database } from './database.ts';
-import { digestOf } from './digest.ts';
 
 export interface AgentRecord {
   /** `project/name`. */

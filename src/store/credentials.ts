@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { type QueryFilter, Schema } from 'mongoose';
 import type { Role } from '../core/actor.ts';
+import { digestOf } from '../core/digest.ts';
 import { shared } from './batch.ts';
 import type { Database } from './database.ts';
-import { digestOf } from './digest.ts';
 
 /** What a secret proves. Of the secret only a hash is stored: it has 256 random bits, so a fast one is enough. */
 export interface Credential {

@@ -60,7 +60,7 @@ const schema = new Schema<RunDocument>(
     runbook: String,
     mode: String,
     status: String,
-    startedBy: { kind: String, id: String },
+    startedBy: { kind: String, id: String, type: { type: String } },
     startedAt: Number,
     endedAt: Number,
     blemished: Boolean,

@@ -54,11 +54,6 @@ const schema = new Schema<TriggerDocument>(
   { collection: 'triggers', versionKey: false },
 );
 
-/** The id of a trigger or an agent. Neither part can hold a slash. */
-export function idIn(project: string, name: string): string {
-  return `${project}/${name}`;
-}
-
 export function createTriggerStore({ connection }: Database, cipher: Cipher): TriggerStore {
   const Triggers = connection.model('Trigger', schema);
 

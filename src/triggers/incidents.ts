@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import type { ChannelEvent } from '../core/channel-event.ts';
+import { digestOf } from '../core/digest.ts';
 import { normalSlug } from '../definition/slug.ts';
-import { digestOf } from '../store/digest.ts';
 import type { TriggerRecord } from '../store/triggers.ts';
 import { MINUTE, type TriggerOptions } from './options.ts';
 

@@ -1,6 +1,6 @@
+import { digestOf } from '../core/digest.ts';
 import type { Schedule } from '../definition/schema/trigger.ts';
 import { tickAfter } from '../services/triggers/cron.ts';
-import { digestOf } from '../store/digest.ts';
 import { forgottenAt, TOO_LATE_MS, type TriggerOptions } from './options.ts';
 
 /**

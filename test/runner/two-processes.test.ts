@@ -57,7 +57,14 @@ test('a cancel from another process stops the request, and clean-up follows', as
   await ok(there.act(run, 'cancel'));
   await there.until(run, {
     status: 'cancelled',
-    steps: [{ status: 'cancelled', may_have_taken_effect: true }, { status: 'skipped' }],
+    steps: [
+      {
+        status: 'cancelled',
+        may_have_taken_effect: true,
+        error: expect.stringContaining('may have taken effect'),
+      },
+      { status: 'skipped' },
+    ],
   });
   expect([stage.sent('never'), stage.sent('tidy')]).toEqual([0, 1]);
 });

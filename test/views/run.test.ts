@@ -281,13 +281,16 @@ test.each([
   ['schedule', 'schedule'],
   ['alert', 'alert'],
   ['incident_channel', 'incident policy'],
-])('a run that a trigger of type %s started says so, on its card and in its timeline', (type, kind) => {
-  const { world, id, context } = begin({ steps: [gate()] });
-  const family = world.family(id);
-  const origin = { startedBy: { kind: 'trigger', id: 'db' }, trigger: { type }, surface: 'trigger' } as const;
-  const run = { ...family.run, header: { ...family.run.header, ...origin } };
-  expect(textOf(runCard({ ...family, run }, context))).toContain(`Started by ${kind} db`);
-  expect(timelineMarkdown({ ...family, run, lines: [], omitted: 0 }, context)).toContain(
-    `by ${kind} \`db\`\n`,
-  );
-});
+] as const)(
+  'a run that a trigger of type %s started says so, on its card and in its timeline',
+  (type, kind) => {
+    const { world, id, context } = begin({ steps: [gate()] });
+    const family = world.family(id);
+    const origin = { startedBy: { kind: 'trigger', id: 'db', type }, surface: 'trigger' } as const;
+    const run = { ...family.run, header: { ...family.run.header, ...origin } };
+    expect(textOf(runCard({ ...family, run }, context))).toContain(`Started by ${kind} db`);
+    expect(timelineMarkdown({ ...family, run, lines: [], omitted: 0 }, context)).toContain(
+      `by ${kind} \`db\`\n`,
+    );
+  },
+);

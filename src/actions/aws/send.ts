@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { isReadOnlyAction } from '../../definition/aws/read-only.ts';
@@ -79,6 +79,6 @@ export async function send(
 function withIdempotencyToken({ operation, input }: AwsRequest, key: string): Input {
   const [name] = [...operation.input.structIterator()].find(([, shape]) => shape.isIdempotencyToken()) ?? [];
   if (name === undefined) return input;
-  const digest = createHash('sha256').update(key).digest('hex');
+  const digest = hash('sha256', key);
   return { [name]: digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5'), ...input };
 }

@@ -1,5 +1,6 @@
 import type { AckFn, ViewOutput, ViewResponseAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
+import { digestOf } from '../../core/digest.ts';
 import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import type { Form } from '../../views/card.ts';
@@ -9,7 +10,6 @@ import { noneOn } from './api.ts';
 import type { SlackContext } from './context.ts';
 import { type Exchange, openExchange, TRY_AGAIN, tell } from './exchange.ts';
 import { noticeModal, placeOf, submissionOf } from './render/modal.ts';
-import { digest } from './render/options.ts';
 import { escapeWithin } from './render/text.ts';
 
 interface Outcome {
@@ -27,7 +27,7 @@ export async function handleSubmission(
 ): Promise<void> {
   const request = submissionOf(view);
   // Submitting the same entries again, after an acknowledgement was lost, is the same request.
-  const eventId = `${view.id}:${digest(JSON.stringify(request))}`;
+  const eventId = digestOf(view.id, request);
   const visit = { user, eventId, place: placeOf(view), modal: view.id };
   const tryAgain = noticeModal(TRY_AGAIN, slack.locale);
 

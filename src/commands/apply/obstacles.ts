@@ -3,8 +3,8 @@ import { checkDefinition } from '../../definition/check.ts';
 import { joined } from '../../definition/listed.ts';
 import type { Definitions } from '../../definition/schema/definition.ts';
 import { hasRight } from '../../services/rights.ts';
-import { approvedAmong, reasonForAdmin } from '../../services/runbooks/approved.ts';
-import { reachIn } from '../../services/runbooks/graph.ts';
+import { approvedReach, reasonForAdmin } from '../../services/runbooks/approved.ts';
+import { missingFrom } from '../../services/runbooks/graph.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { callersOf, definitionsOf, type Project, type ProjectRunbook } from './project.ts';
 
@@ -22,12 +22,8 @@ export function saveObstacles(project: Project, next: ProjectRunbook): Problem[]
 export function activationObstacles(project: Project, next: ProjectRunbook): Problem[] {
   const { slug } = next;
   const graph = new Map(project.runbooks).set(slug, next);
-  const reach = reachIn(graph, slug);
-  const [connection] = project.role === 'admin' ? [] : approvedAmong(reach.connections, project.connections);
-  const missing = [
-    ...reach.runbooks.filter((name) => !graph.has(name)),
-    ...reach.connections.filter((name) => !Object.hasOwn(project.connections, name)),
-  ];
+  const connection = project.role !== 'admin' && approvedReach(graph, slug, project.connections);
+  const missing = missingFrom(graph, slug, project.connections);
   const refusal =
     editRefusal(project) ||
     (connection && msg('services.approvedReach', { slug, connection })) ||

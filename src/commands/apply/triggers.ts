@@ -1,8 +1,7 @@
 import { type JsonObject, own } from '../../core/json.ts';
 import type { Problem } from '../../core/refusal.ts';
 import { runbookName, secret as secretSchema, trigger } from '../../definition/schema/trigger.ts';
-import { approvedAmong } from '../../services/runbooks/approved.ts';
-import { reachIn } from '../../services/runbooks/graph.ts';
+import { approvedReach } from '../../services/runbooks/approved.ts';
 import { channelWarnings } from '../../services/triggers/channels.ts';
 import { textIn } from '../../services/triggers/check.ts';
 import { msg } from '../../text/message.ts';
@@ -64,8 +63,7 @@ function secretProblems(file: TriggerFile, current: StoredTrigger | undefined): 
 
 function rightProblems(project: Project, { runbook }: JsonObject): Problem[] {
   const slug = runbookName.safeParse(runbook).data ?? '';
-  const reached = project.role === 'admin' ? [] : reachIn(project.runbooks, slug).connections;
-  const [connection] = approvedAmong(reached, project.connections);
+  const connection = project.role !== 'admin' && approvedReach(project.runbooks, slug, project.connections);
   const message = editRefusal(project) ?? (connection && msg('triggers.adminOnly', { slug, connection }));
   return message ? [{ path: [], message }] : [];
 }

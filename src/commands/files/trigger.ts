@@ -3,7 +3,7 @@ import { type Problem, Refusal } from '../../core/refusal.ts';
 import type { Definitions } from '../../definition/schema/definition.ts';
 import { plainName } from '../../services/names.ts';
 import { parseTrigger, type TriggerLookups } from '../../services/triggers/check.ts';
-import { idIn } from '../../store/triggers.ts';
+import { idIn } from '../../store/id-in.ts';
 import { msg } from '../../text/message.ts';
 import type { TriggerFile } from './read.ts';
 

@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunJson } from '../../api/wire.ts';
+import { digestOf } from '../../core/digest.ts';
 import { msg } from '../../text/message.ts';
 import { connect, patiently } from '../client.ts';
 import { EXIT, type ExitCode, Failure } from '../exit.ts';
@@ -21,7 +22,7 @@ export async function run(typed: string, assignments: string[], options: RunOpti
   const client = await connect({ project });
   const key = options.key ?? randomUUID();
   // A header takes ASCII alone, and a key may be any text.
-  const headers = { 'idempotency-key': createHash('sha256').update(key).digest('hex') };
+  const headers = { 'idempotency-key': digestOf(key) };
 
   let latest: RunJson | undefined;
   const leaving = (): string =>

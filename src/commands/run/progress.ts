@@ -35,7 +35,6 @@ function endedLine(step: StepJson): string {
     step.would_have_sent && say(msg('timeline.event_rehearsed')),
     type === 'notify' && typeof output?.message === 'string' && output.message,
     error,
-    step.may_have_taken_effect && say(msg('timeline.may_have_taken_effect')),
   );
 }
 

@@ -1,7 +1,7 @@
 import { Refusal } from '../../core/refusal.ts';
 import { quoted } from '../../definition/listed.ts';
 import type { AgentRecord } from '../../store/agents.ts';
-import { idIn } from '../../store/triggers.ts';
+import { idIn } from '../../store/id-in.ts';
 import { msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import type { Context } from '../context.ts';

@@ -6,7 +6,7 @@ import { type AgentSettings, agent as agentSchema } from '../../definition/schem
 import { agentOf } from '../../definition/schema/trigger.ts';
 import { normalSlug } from '../../definition/slug.ts';
 import { type AgentRecord, newAgentToken } from '../../store/agents.ts';
-import { idIn } from '../../store/triggers.ts';
+import { idIn } from '../../store/id-in.ts';
 import { msg } from '../../text/message.ts';
 import { admit, type Edit, editing } from '../audited.ts';
 import type { Caller } from '../context.ts';

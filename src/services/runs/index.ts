@@ -18,7 +18,6 @@ import { type StartRequest, startRun } from './start.ts';
 import { type Timeline, timelineOf } from './timeline.ts';
 import { runsWaitingFor } from './waiting.ts';
 
-export { LockHeld } from '../../runner/create.ts';
 export type { LogLine, RunRow, Started, StartRequest };
 
 export interface RunQuery {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Role } from '../../core/actor.ts';
 import type { Channel } from '../../core/address.ts';
+import { digestOf } from '../../core/digest.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { resolveInputs } from '../../definition/inputs.ts';
@@ -8,7 +9,6 @@ import { normalSlug } from '../../definition/slug.ts';
 import type { RunHeader, RunMode } from '../../engine/header.ts';
 import { definitionOf, type PinnedRun } from '../../engine/plan.ts';
 import type { Started } from '../../runner/create.ts';
-import { digestOf } from '../../store/digest.ts';
 import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { attempting } from '../audited.ts';

@@ -7,7 +7,7 @@ import { invalid, problemsOf, safeParse } from '../../definition/problems.ts';
 import type { Inputs } from '../../definition/schema/input.ts';
 import { runbookName, trigger } from '../../definition/schema/trigger.ts';
 import { structureProblems } from '../../definition/structure.ts';
-import { idIn } from '../../store/triggers.ts';
+import { idIn } from '../../store/id-in.ts';
 import { msg } from '../../text/message.ts';
 import { noSuchAgent } from '../agents/find.ts';
 import { noSuchRunbook } from '../runbooks/graph.ts';

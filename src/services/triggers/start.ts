@@ -8,8 +8,8 @@ import { type Graph, withCallees } from '../runbooks/graph.ts';
 import { type Startable, startableBy, startableIn } from '../runs/start.ts';
 import type { TriggerContext } from './context.ts';
 
-export function callerOfTrigger({ project, name }: TriggerRecord): Caller {
-  return { actor: { kind: 'trigger', id: name }, surface: 'trigger', project };
+export function callerOfTrigger({ project, name, settings }: TriggerRecord): Caller {
+  return { actor: { kind: 'trigger', id: name, type: settings.type }, surface: 'trigger', project };
 }
 
 /** What a trigger would start, and the approved connection for which it takes an admin, if it has none. */

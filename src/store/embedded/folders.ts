@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { chmod, lstat, mkdir, realpath, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
+import { digestOf } from '../../core/digest.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
 
@@ -41,7 +41,7 @@ export function unusableDataDir(error: unknown): Refusal {
 async function shortWayTo(sockets: string): Promise<string> {
   if (Buffer.byteLength(sockets) <= MAX_SOCKET_FOLDER_BYTES) return sockets;
   // Not TMPDIR, which may be too long itself.
-  const folder = `/tmp/runbook-${createHash('sha256').update(sockets).digest('hex').slice(0, 24)}`;
+  const folder = `/tmp/runbook-${digestOf(sockets).slice(0, 24)}`;
   const link = join(await makePrivate(folder), 'sockets');
   await symlink(sockets, link).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EEXIST') throw error;

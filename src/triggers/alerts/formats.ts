@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { digestOf } from '../../core/digest.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { parseOrRefuse } from '../../definition/problems.ts';
 import type { AlertSource } from '../../definition/schema/trigger.ts';
-import { digestOf } from '../../store/digest.ts';
 import { msg } from '../../text/message.ts';
 
 /** One alert, whoever sent it. */

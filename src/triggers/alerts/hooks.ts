@@ -1,10 +1,10 @@
 import { promisify } from 'node:util';
 import express, { type Request, type Response, Router } from 'express';
+import { digestOf } from '../../core/digest.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import { normalSlug } from '../../definition/slug.ts';
-import { digestOf } from '../../store/digest.ts';
-import { idIn } from '../../store/triggers.ts';
+import { idIn } from '../../store/id-in.ts';
 import { msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { forgottenAt, HOUR, type TriggerOptions } from '../options.ts';

@@ -13,18 +13,7 @@ import { type Called, rehearsedLines } from './rehearsal.ts';
 import { approvalsSoFar, whoDecides } from './request.ts';
 import { childName, positionIn, stepLines } from './steps.ts';
 import { endingLines, failureLine } from './warnings.ts';
-import {
-  bold,
-  code,
-  footnote,
-  joined,
-  type Line,
-  oneLine,
-  paragraph,
-  phrase,
-  say,
-  starterOf,
-} from './words.ts';
+import { bold, code, footnote, joined, type Line, nameOf, oneLine, paragraph, phrase, say } from './words.ts';
 
 const MOST_INPUTS = 8;
 
@@ -58,7 +47,7 @@ export function runCard(family: RunFamily, context: ViewContext, called: Called 
 
 export function startedBy({ run }: PinnedRun, context: ViewContext, ping = false): Line {
   return phrase(context, 'views.startedBy', {
-    by: starterOf(context, run.header, ping),
+    by: nameOf(context, run.header.startedBy, ping),
     time: { time: run.header.startedAt },
   });
 }

@@ -1,7 +1,6 @@
-import type { Actor } from '../../core/actor.ts';
+import { type Actor, actorName } from '../../core/actor.ts';
 import type { Json } from '../../core/json.ts';
 import type { People } from '../../definition/schema/values.ts';
-import type { RunHeader } from '../../engine/header.ts';
 import { type MessageKey, type MessageParam, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { translate } from '../../text/translate.ts';
@@ -13,7 +12,6 @@ export type Line = Span[];
 /** Stands where spans will go while a text is translated, so users' words never pass through it. */
 const SLOT = '\uE000';
 const MOST_NAMED = 20;
-const TRIGGER_TYPES = ['schedule', 'alert', 'incident_channel'] as const;
 
 export function say({ locale }: ViewContext, key: MessageKey, params?: Record<string, MessageParam>): string {
   return translate(msg(key, params), locale);
@@ -43,18 +41,14 @@ export function code(text: string): Span {
   return { text, style: 'code' };
 }
 
-export function nameOf(context: ViewContext, { kind, id }: Actor, ping = false): Span {
-  if (kind === 'operator') return id;
-  if (kind !== 'person') return say(context, `views.actor_${kind}`, { name: id });
-  return ping ? { person: id, ping } : { person: id };
+export function nameOf(context: ViewContext, actor: Actor, ping = false): Span {
+  if (actor.kind === 'person') return ping ? { person: actor.id, ping } : { person: actor.id };
+  return plainNameOf(context, actor);
 }
 
-/** Who started a run. A trigger is named with its kind: a schedule, an alert or an incident policy. */
-export function starterOf(context: ViewContext, { startedBy, trigger }: RunHeader, ping = false): Span {
-  const type = startedBy.kind === 'trigger' && TRIGGER_TYPES.find((known) => known === trigger.type);
-  return type
-    ? say(context, `views.actor_${type}`, { name: startedBy.id })
-    : nameOf(context, startedBy, ping);
+export function plainNameOf({ locale }: ViewContext, actor: Actor): string {
+  const name = actorName(actor);
+  return typeof name === 'string' ? name : translate(name, locale);
 }
 
 /** "an admin, an editor or Aki" */

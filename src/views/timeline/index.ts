@@ -1,8 +1,7 @@
 import { definitionOf, type PinnedRun } from '../../engine/plan.ts';
 import { isFinal } from '../../engine/run-state.ts';
 import type { ViewContext } from '../context.ts';
-import { spanText } from '../mail/plain.ts';
-import { say, starterOf } from '../run/words.ts';
+import { plainNameOf, say } from '../run/words.ts';
 import { bullet, literal } from './markdown.ts';
 import { type Moment, momentLine } from './moment.ts';
 
@@ -35,11 +34,8 @@ function summaryOf({ run }: PinnedRun, context: ViewContext): string[] {
   const { header, status, updatedAt, failedCleanup } = run;
   const timeOf = (at: number): string => `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
   // The name goes in as Markdown, so that only it is set as code.
-  const starter = starterOf(context, {
-    ...header,
-    startedBy: { ...header.startedBy, id: literal(header.startedBy.id) },
-  });
-  const by = header.surface === 'trigger' ? spanText(starter) : `${spanText(starter)} (${header.surface})`;
+  const starter = plainNameOf(context, { ...header.startedBy, id: literal(header.startedBy.id) });
+  const by = header.surface === 'trigger' ? starter : `${starter} (${header.surface})`;
   const start = { time: timeOf(header.startedAt), by };
   const end = { time: timeOf(updatedAt), seconds: (updatedAt - header.startedAt) / 1000 };
   return [

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ROLES } from '../../../core/actor.ts';
+import { ROLES, TRIGGER_TYPES } from '../../../core/actor.ts';
 import { named, time, values } from './values.ts';
 
 const role = z.enum(ROLES);
@@ -59,7 +59,7 @@ export const auditEntry = named(
     id: z.string(),
     project: z.string(),
     at: time,
-    actor: z.object({ kind: actorKind, id: z.string() }),
+    actor: z.object({ kind: actorKind, id: z.string(), type: z.enum(TRIGGER_TYPES).optional() }),
     surface: z.enum(['slack', 'teams', 'console', 'web', 'api', 'cli', 'trigger', 'mcp']),
     action: z.string(),
     target: z.string(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TRIGGER_TYPES } from '../../../core/actor.ts';
 import type { Json } from '../../../core/json.ts';
 import type { Inputs } from '../../../definition/schema/input.ts';
 import type { StepType } from '../../../definition/schema/steps.ts';
@@ -71,6 +72,10 @@ export const runRow = named(
     status: runStatus,
     url: z.string(),
     started_by: z.string(),
+    started_by_trigger: z
+      .enum(TRIGGER_TYPES)
+      .nullable()
+      .describe('The type of the trigger that `started_by` names, if it names one.'),
     started_at: time,
     ended_at: time.nullable(),
     parent_id: z.string().nullable(),

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { PlainTextOption } from '@slack/types';
+import { digestOf } from '../../../core/digest.ts';
 import { shorten } from '../../../text/shorten.ts';
 import type { Option } from '../../../views/card.ts';
 import { plain } from './text.ts';
@@ -11,16 +11,12 @@ const DIGEST = /…?#[\w-]{16}$/;
 /** A value as an option carries it: itself, or, where Slack would refuse that, its start and a digest. */
 export function optionId(value: string): string {
   if (value && value.length <= MAX_LENGTH && !DIGEST.test(value)) return value;
-  return `${shorten(value, MAX_LENGTH - 17)}#${digest(value)}`;
+  return `${shorten(value, MAX_LENGTH - 17)}#${digestOf(value).slice(0, 16)}`;
 }
 
 /** The start of the value that `id` stands for; undefined if `id` is the value itself. */
 export function abbreviated(id: string): string | undefined {
   return DIGEST.test(id) ? id.replace(DIGEST, '') : undefined;
-}
-
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, 16);
 }
 
 /** Slack refuses a list in which two options share a value. */

@@ -1,9 +1,10 @@
 import { replaceEqualDeep } from '@tanstack/react-query';
 import { createContext, use, useSyncExternalStore } from 'react';
 import type { Json } from '../../../core/json.ts';
+import { valueAt } from '../../../definition/value-at.ts';
 import type { Finding, Outline, Report } from './checking/examine.ts';
 import { type Model, openModel } from './document/model.ts';
-import { type Path, valueAt } from './document/path.ts';
+import type { Path } from './document/path.ts';
 
 export interface EditorState {
   /** Rises with every edit. */

@@ -129,7 +129,7 @@ function About({ run }: OfView): ReactNode {
     <Section title={t('runPage.about')}>
       <Facts
         facts={[
-          [t('web.startedBy'), <Starter key="starter" name={run.started_by} type={run.trigger.type} />],
+          [t('web.startedBy'), <Starter key="starter" run={run} />],
           [t('web.started'), <RelativeTime key="started" time={run.started_at} />],
           [t('web.took'), elapsed(run.started_at, run.ended_at)],
           [t('runPage.lock'), run.lock && <code key="lock">{run.lock.key}</code>],

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Trigger } from '../../../api/openapi/replies/integrations.ts';
 import type { List, RunRowJson } from '../../../api/wire.ts';
-import { useGrowingList, useRead } from '../../common/queries.ts';
+import { useGrowingList } from '../../common/queries.ts';
 import { Starter } from '../../common/starter.tsx';
 import { ModeBadge, StatusBadge } from '../../common/status.tsx';
 import { Badge } from '../../kit/badge.tsx';
@@ -26,7 +25,6 @@ export function History({ runbook: { slug } }: OfWhole): ReactNode {
   const search = new URLSearchParams({ runbook: slug, branches: 'false', limit: String(PAGE_LENGTH) });
   const query = useGrowingList<List<RunRowJson>>(`/runs?${search}`, REFRESH_MS);
   const runs = query.data?.flatMap(({ items }) => items) ?? [];
-  const triggers = useRead<List<Trigger>>('/triggers').data?.items;
   const columns: Column<RunRowJson>[] = [
     {
       key: 'run',
@@ -44,9 +42,7 @@ export function History({ runbook: { slug } }: OfWhole): ReactNode {
     {
       key: 'by',
       header: t('web.startedBy'),
-      cell: ({ started_by: name }) => (
-        <Starter name={name} type={triggers?.find((trigger) => trigger.name === name)?.type} />
-      ),
+      cell: (run) => <Starter run={run} />,
     },
     { key: 'at', header: t('web.started'), cell: (run) => <RelativeTime time={run.started_at} /> },
     { key: 'took', header: t('web.took'), cell: (run) => elapsed(run.started_at, run.ended_at) },

@@ -6,8 +6,9 @@ import type { Step } from '../../../../definition/schema/steps.ts';
 import { stepName } from '../../../../definition/schema/values.ts';
 import { type Source, sourcesOf } from '../../../../definition/sources.ts';
 import { placedSteps } from '../../../../definition/tree.ts';
+import { valueAt } from '../../../../definition/value-at.ts';
 import type { Model } from './model.ts';
-import { type Path, valueAt } from './path.ts';
+import type { Path } from './path.ts';
 import { withStepRenamed } from './rename-in-code.ts';
 
 /**

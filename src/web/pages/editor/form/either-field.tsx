@@ -1,7 +1,7 @@
 import { type ReactNode, useRef } from 'react';
 import type { Json } from '../../../../core/json.ts';
+import { valueAt } from '../../../../definition/value-at.ts';
 import { useText } from '../../../lib/text.ts';
-import { valueAt } from '../document/path.ts';
 import { useStore, useValueAt } from '../store.ts';
 import { Field } from './field.tsx';
 import styles from './form.module.css';

@@ -46,7 +46,7 @@ function ConnectionField(props: Props): ReactNode {
   const chosen = connections.find((connection) => connection.name === name);
   const detailOf = (connection: Connection): string =>
     connection.type === 'aws'
-      ? `${t(`web.mode_${connection.mode}`)} · ${connection.region}`
+      ? [t(`web.mode_${connection.mode}`), connection.region].filter(Boolean).join(' · ')
       : connection.base_url;
   const mayUseApproved = useRight('administer');
   const offered = connections.filter((connection) => mayUseApproved || !isApproved(connection));

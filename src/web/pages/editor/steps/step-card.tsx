@@ -4,6 +4,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { isJsonObject, type Json } from '../../../../core/json.ts';
 import { formatPath } from '../../../../core/refusal.ts';
 import { STEP_SCHEMAS } from '../../../../definition/schema/steps.ts';
+import { valueAt } from '../../../../definition/value-at.ts';
 import { Badge } from '../../../kit/badge.tsx';
 import { useText } from '../../../lib/text.ts';
 import {
@@ -14,7 +15,7 @@ import {
   useSoughtFocus,
   useUnfolded,
 } from '../checking/findings.tsx';
-import { isWithin, type Path, valueAt } from '../document/path.ts';
+import { isWithin, type Path } from '../document/path.ts';
 import { Field } from '../form/field.tsx';
 import form from '../form/form.module.css';
 import { IconButton, Repeated } from '../form/frame.tsx';

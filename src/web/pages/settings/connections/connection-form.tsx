@@ -148,7 +148,7 @@ function bodyOf({ type, workers, mode, ...typed }: Values): object {
       type,
       workers,
       mode,
-      region: required('region', typed.region),
+      region: optional(typed.region),
       role_arn: optional(typed.role_arn),
       external_id: optional(typed.external_id),
       actions: mode === 'allowlist' ? listed(typed.actions) : [],

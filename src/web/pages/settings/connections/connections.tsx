@@ -71,7 +71,7 @@ function linesOf(connection: Connection, t: Text): Record<string, ReactNode> {
   if (connection.type === 'aws') {
     const { region, role_arn, mode, actions } = connection;
     return {
-      place: role_arn ? `${region} · ${role_arn}` : region,
+      place: [region, role_arn].filter(Boolean).join(' · '),
       actions: mode === 'allowlist' && named(t('settingsPage.actions'), actions),
     };
   }
