@@ -2,8 +2,8 @@ import { fail } from './error.ts';
 
 export const MAX_SOURCE_LENGTH = 100_000;
 export const MAX_SYNTAX_DEPTH = 100;
-/** The characters of a string, or the items of a list, that an expression may build. */
-const MAX_SIZE = 2 ** 20;
+/** The characters of a string, or the items of a list, that an expression may build: any output, printed as JSON. */
+const MAX_SIZE = 4 * 2 ** 20;
 /** A result may pass on anything that the scope holds. */
 const MAX_RESULT_SIZE = 8 * 2 ** 20;
 const MAX_STEPS = 5_000_000;
@@ -11,11 +11,23 @@ const MAX_DEPTH = 300;
 const CHARACTERS_PER_STEP = 16;
 
 // Evaluation is synchronous and never re-entered, so one meter serves every call.
-const meter = { steps: 0, depth: 0, resultSize: 0 };
+const meter = { field: 0, steps: 0, depth: 0, resultSize: 0 };
 
 export function resetBudget(): void {
+  meter.field++;
   meter.steps = 0;
   meter.resultSize = 0;
+}
+
+/** For what a loop asks of one value again and again. Each field pays anew, so its cost never depends on another. */
+export function oncePerField<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  let known = { field: -1, results: new WeakMap<Key, Result>() };
+  return (key) => {
+    if (known.field !== meter.field) known = { field: meter.field, results: new WeakMap() };
+    const result = known.results.get(key) ?? work(key);
+    known.results.set(key, result);
+    return result;
+  };
 }
 
 export function charge(steps: number): void {

@@ -9,15 +9,15 @@ import { execute, type Part, textParts, write } from './statements.ts';
 import { hasMarkup, normalizeNewlines, onlyPrint, parseExpression, parseTemplate } from './syntax/parse.ts';
 import type { Expression, Statement } from './syntax/tree.ts';
 
-/** The value of a bare expression. One pair of `{{ }}` around it is accepted. */
-export function evaluate(expression: string, scope: Scope): Json {
+/** The value of a bare expression. One pair of `{{ }}` around it is accepted. It has no placeholders. */
+export function evaluate(expression: string, { names, now }: Scope): Json {
   resetBudget();
-  return jsonOf(parseExpression(expression), scope);
+  return jsonOf(parseExpression(expression), { names, now });
 }
 
-export function holds(condition: string, scope: Scope): boolean {
+export function holds(condition: string, { names, now }: Scope): boolean {
   resetBudget();
-  return isTrue(interpret(parseExpression(condition), { scope }));
+  return isTrue(interpret(parseExpression(condition), { scope: { names, now } }));
 }
 
 export function renderText(template: string, scope: Scope): string {

@@ -20,8 +20,9 @@ test('placeholders in the text of a template are values', () => {
   ]);
 });
 
-test("placeholders are replaced in string literals, and never in a value's text", () => {
-  expect(evaluate("'{index}:{item}' ~ ctx.text", scope)).toBe('0:web-1{item}');
+test("placeholders are replaced in a template's string literals, and never in a value or a bare expression", () => {
+  expect(renderText("{{ '{index}:{item}' ~ ctx.text }}", scope)).toBe('0:web-1{item}');
+  expect(evaluate("'{item}'", scope)).toBe('{item}');
 });
 
 test('an item is never read as a template, a placeholder or a pattern', () => {

@@ -101,9 +101,10 @@ describe('budgets', () => {
     "'%999999999d' % 1",
     "'{:0999999999,}'.format(1)",
     "big|replace('x', big)",
+    '([range(99999)|list] * 99)|sum(start=[])',
     'range(1000)|join(big)',
     "('\n' * 1000)|indent(10 ** 6, blank=true)",
-    '[[1]]|tojson(10 ** 6)',
+    '[[1]]|tojson(3 * 10 ** 6)',
     'list|batch(10 ** 9, 0)',
     'list|slice(10 ** 9)',
     '[big] * 100',
@@ -129,6 +130,24 @@ describe('budgets', () => {
 
   test('all the strings of one value share a budget', () => {
     expect(keyOf(() => renderValue(Array(10).fill('{{ big }}'), scope))).toBe('tooLarge');
+  });
+
+  const ids = Array.from({ length: 10_000 }, (_, i) => `i-${String(i).padStart(17, '0')}`);
+  const fleet = scopeOf({
+    ids,
+    healthy: ids.slice(1),
+    byId: Object.fromEntries(ids.map((id) => [id, true])),
+    reply: ids.map((id) => ({ instances: [id], note: 'x'.repeat(56) })),
+  });
+
+  test.each([
+    ["{{ ids|reject('in', healthy)|join }}", ids[0]],
+    ['{% for id in ids if id not in byId.keys() %}{% else %}none{% endfor %}', 'none'],
+    ['{% for id in ids if byId and byId|length and id == ids|last %}{{ ids|first }}{% endfor %}', ids[0]],
+    ["{{ reply|map(attribute='instances')|sum(start=[]) == ids }}", 'True'],
+    ['{{ reply|tojson(2)|length > 2 ** 20 }} {{ reply|string|truncate(20) }}', "True [{'instances':..."],
+  ])('%s fits, on 10,000 items', (template, answer) => {
+    expect(renderText(template, fleet)).toBe(answer);
   });
 
   test('a large value of the scope can be read, trimmed and passed on', () => {

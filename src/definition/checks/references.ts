@@ -47,10 +47,13 @@ function* checkSource(source: Source, check: (reference: Reference) => Findings)
   }
 }
 
-/** Outside a loop a placeholder is plain text, which is allowed but seldom meant. */
+/** Outside a loop, or in a bare expression, a placeholder is plain text, which is allowed but seldom meant. */
 function* checkPlaceholders({ kind, text }: Source, reader: Reader): Findings {
-  if (kind !== 'template' || hasItem(reader)) return;
+  const inLoop = hasItem(reader);
+  if (inLoop && kind === 'template') return;
   for (const name of ['item', 'index'].filter((placeholder) => usesPlaceholder(text, placeholder))) {
-    yield warning([], msg('definition.outsideForEach', { name: `{${name}}` }));
+    const written = `{${name}}`;
+    if (inLoop) yield warning([], msg('definition.placeholderInExpression', { written, name }));
+    else yield warning([], msg('definition.outsideForEach', { name: written }));
   }
 }

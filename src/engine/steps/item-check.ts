@@ -31,7 +31,7 @@ export function checkItem(turn: Turn, step: Step): void {
   const item = ownScope(turn, step.name).placeholders?.item ?? '';
   if (!rule.forbidden.test(item)) return;
 
-  const texts = sourcesOf(step).map(({ text }) => text);
+  const texts = sourcesOf(step).flatMap(({ kind, text }) => (kind === 'template' ? [text] : []));
   if (step.type === 'command' || step.type === 'script') texts.push(scriptOf(step));
   if (texts.some((text) => usesPlaceholder(text, 'item'))) {
     throw new Refusal('invalid', msg(rule.complaint, { item: shorten(JSON.stringify(item), 200) }));

@@ -1,6 +1,6 @@
 import { msg } from '../../text/message.ts';
 import { charge, checkSize, joinWithin } from '../budget.ts';
-import { calculate, repeatList } from '../python/arithmetic.ts';
+import { calculate, joinLists, repeatList } from '../python/arithmetic.ts';
 import { entriesOf, hashOf, itemsOf, lengthOf, slice, textLike } from '../python/collections.ts';
 import { equals, order } from '../python/compare.ts';
 import { asInt } from '../python/numbers.ts';
@@ -9,6 +9,7 @@ import {
   asText,
   defined,
   generator,
+  isList,
   isText,
   present,
   Sequence,
@@ -27,9 +28,9 @@ export const LIST_FILTERS: Builtins = {
   count: LENGTH,
   list: define('', (items) => itemsOf(items).map(present)),
   items: define('', (dict) => generator(entriesOf(dict).map(tuple))),
-  first: define('', (items) => orEmpty('first', itemsOf(items)[0])),
+  first: define('', (items) => orEmpty('first', itemAt(items, 0))),
   last: define('', (items) => {
-    const last = lengthOf(items) > 0 ? itemsOf(items).at(-1) : undefined;
+    const last = lengthOf(items) > 0 ? itemAt(items, -1) : undefined;
     return typeof last === 'string' ? textLike(items, last) : orEmpty('last', last);
   }),
   min: extreme('min', -1),
@@ -38,12 +39,9 @@ export const LIST_FILTERS: Builtins = {
   join: define('d? attribute?', (items, separator = '', attribute = null) =>
     joinWithin(itemsOf(items).map(attributeReader(attribute)), str(separator), str),
   ),
-  sum: define('attribute? start?', (items, attribute = null, start = 0) => {
-    if (isText(start)) wrongType(start, 'int/float/list');
-    return itemsOf(items)
-      .map(attributeReader(attribute))
-      .reduce((total, item) => calculate('+', total, item), start);
-  }),
+  sum: define('attribute? start?', (items, attribute = null, start = 0) =>
+    sum(itemsOf(items).map(attributeReader(attribute)), start),
+  ),
   sort: define(
     'reverse? case_sensitive? attribute?',
     (items, descending = false, caseSensitive = false, attribute = null) => {
@@ -72,6 +70,17 @@ export const LIST_FILTERS: Builtins = {
     generator(columns(itemsOf(items), positive(count), filler)),
   ),
 };
+
+function itemAt(items: Value, position: number): Value | undefined {
+  return (isList(items) ? items : itemsOf(items)).at(position);
+}
+
+function sum(items: readonly Value[], start: Value): Value {
+  if (isText(start)) wrongType(start, 'int/float/list');
+  // `sum(start=[])` is how Jinja2 flattens, and adding list to list would copy the total each time.
+  if (isList(start) && items.every(isList)) return joinLists([start, ...items]);
+  return items.reduce((total, item) => calculate('+', total, item), start);
+}
 
 function orEmpty(name: string, item: Value | undefined): Value {
   return item === undefined ? new Undefined(() => msg('expression.emptySequence', { name })) : item;

@@ -1,6 +1,6 @@
 import { own } from '../../core/json.ts';
 import { fail, unsupported } from '../error.ts';
-import { entriesOf, itemsOf, valueAt } from '../python/collections.ts';
+import { entriesOf, itemsOf, keysOf, valueAt } from '../python/collections.ts';
 import { equals } from '../python/compare.ts';
 import { badValue } from '../python/print.ts';
 import {
@@ -39,7 +39,7 @@ const LIST_METHODS: Builtins = {
 
 const DICT_METHODS: Builtins = {
   copy: COPY,
-  keys: define('', (dict) => new Sequence('dict_keys', itemsOf(dict))),
+  keys: define('', (dict) => new Sequence('dict_keys', isDict(dict) ? keysOf(dict) : [])),
   values: define(
     '',
     (dict) =>

@@ -46,14 +46,19 @@ function concatenate(left: Value, right: Value): Value | undefined {
     if (typeof left === 'string' && typeof right === 'string') return left + right;
     return new Markup(escaped(left).text + escaped(right).text);
   }
-  if (isTuple(left) && isTuple(right)) return tuple(joinLists(left.items, right.items));
-  return isList(left) && isList(right) ? joinLists(left, right) : undefined;
+  if (isTuple(left) && isTuple(right)) return tuple(joinLists([left.items, right.items]));
+  return isList(left) && isList(right) ? joinLists([left, right]) : undefined;
 }
 
-function joinLists(left: readonly Value[], right: readonly Value[]): Value[] {
-  checkSize(left.length + right.length);
-  charge((left.length + right.length) / 4);
-  return left.concat(right);
+export function joinLists(lists: readonly (readonly Value[])[]): Value[] {
+  const length = lists.reduce((total, list) => total + list.length, 0);
+  checkSize(length);
+  charge(length / 4);
+  // `flat` takes several times as long.
+  const joined = new Array<Value>(length);
+  let at = 0;
+  for (const list of lists) for (const item of list) joined[at++] = item;
+  return joined;
 }
 
 function multiply(value: Value, times: Value): Value | undefined {

@@ -1,5 +1,5 @@
 import { type JsonObject, own } from '../../core/json.ts';
-import { charge, chargeText, joinWithin, nested } from '../budget.ts';
+import { charge, chargeText, joinWithin, nested, oncePerField } from '../budget.ts';
 import { fail } from '../error.ts';
 import { asInt, asNumber } from './numbers.ts';
 import { codePoints, sliceText } from './text.ts';
@@ -61,23 +61,32 @@ export function valueAt(dict: JsonObject | Dict, key: Value): Value | undefined 
   return undefined;
 }
 
+export const keysOf = oncePerField((dict: JsonObject | Dict): readonly Value[] =>
+  entriesOf(dict).map(([key]) => key),
+);
+
 /** What a `for` would visit. */
 export function itemsOf(value: Value): readonly Value[] {
-  if (isDict(value)) return entriesOf(value).map(([key]) => key);
   if (value instanceof Sequence && value.kind === 'generator') {
     if (value.spent) wrongType(value, 'list');
     value.spent = true;
   }
-  const items = value instanceof Sequence ? value.items : isText(value) ? codePoints(asText(value)) : value;
+  const items = heldBy(value);
   if (typeof items !== 'string' && !isList(items)) wrongType(value, 'list');
   charge(items.length);
   return typeof items === 'string' ? items.split('') : items;
 }
 
+function heldBy(value: Value): Value {
+  if (isDict(value)) return keysOf(value);
+  if (isText(value)) return codePoints(asText(value));
+  return value instanceof Sequence ? value.items : value;
+}
+
 export function lengthOf(value: Value): number {
   if (isList(value)) return value.length;
   if (isText(value)) return codePoints(asText(value)).length;
-  if (isDict(value)) return entriesOf(value).length;
+  if (isDict(value)) return keysOf(value).length;
   return value instanceof Sequence && value.kind !== 'generator'
     ? value.items.length
     : wrongType(value, 'list/str/dict');

@@ -1,4 +1,4 @@
-import { charge, chargeSearch, chargeText, nested } from '../budget.ts';
+import { charge, chargeSearch, chargeText, nested, oncePerField } from '../budget.ts';
 import { fail } from '../error.ts';
 import type { Comparison } from '../syntax/tree.ts';
 import { entriesOf, hashOf, itemsOf, lengthOf, valueAt } from './collections.ts';
@@ -17,6 +17,11 @@ import {
   type Value,
   wrongType,
 } from './values.ts';
+
+/** A shorter list is searched faster than it is indexed. */
+const INDEXED_FROM = 32;
+
+const textsIn = oncePerField((items: readonly Value[]) => new Set(itemsOf(items).filter(isText).map(hashOf)));
 
 export function compare(operator: Comparison, left: Value, right: Value): boolean {
   switch (operator) {
@@ -95,6 +100,10 @@ function contains(container: Value, item: Value): boolean {
     chargeSearch(asText(container), asText(item));
     return asText(container).includes(asText(item));
   }
-  if (container instanceof Sequence && container.kind === 'dict_keys') hashOf(item);
+  const isKeys = container instanceof Sequence && container.kind === 'dict_keys';
+  if (isKeys) hashOf(item);
+  // One list of hosts less another would otherwise cost the product of their lengths.
+  const items = isKeys ? container.items : container;
+  if (isText(item) && isList(items) && items.length >= INDEXED_FROM) return textsIn(items).has(hashOf(item));
   return itemsOf(container).some((candidate) => equals(candidate, item));
 }

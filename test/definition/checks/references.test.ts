@@ -104,6 +104,10 @@ test.each([
   [[say('a', '{{ nothing | default("x") }}')], '"nothing"'],
   [[say('a', '{{ trigger.user is defined }}')], 'trigger has no field "user"'],
   [[retryLoop('a', { steps: [set('b', { n: '{{ ctx.n + 1 }}' })] })], 'on the first pass'],
+  [
+    [forEach('each', { steps: [http('a', { if: "'{item}' == 'db'" })] })],
+    '{item} is plain text in a condition',
+  ],
   [[say('a', 'Restarted {item}')], '{item} has a value only inside a for_each'],
   [[command('a', { run: 'ping {{ inputs.host }}' })], 'never a template'],
   [[say('check-disk')], 'reads as minus'],
