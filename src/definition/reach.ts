@@ -2,7 +2,7 @@ import { own } from '../core/json.ts';
 import type { Definition, Definitions } from './schema/definition.ts';
 import type { Inputs } from './schema/input.ts';
 import type { Step } from './schema/steps.ts';
-import { withInnerSteps } from './tree.ts';
+import { placedSteps, withInnerSteps } from './tree.ts';
 
 export interface Reach {
   /** Those that it calls at any depth, whether or not they exist; never the runbook itself. */
@@ -51,6 +51,13 @@ export function reachOf(slug: string, definitions: Definitions): Reach {
     connections: sortedSet(reached.flatMap(connectionsOf)),
     aws: reached.flatMap(stepsOf).some((step) => step.type === 'aws'),
   };
+}
+
+/** Whether there is a `finally` in this runbook or in any that it calls. */
+export function reachesCleanup(slug: string, definitions: Definitions): boolean {
+  return [slug, ...reachOf(slug, definitions).runbooks]
+    .flatMap((reached) => own(definitions, reached) ?? [])
+    .some((definition) => placedSteps(definition).some(({ isCleanup }) => isCleanup));
 }
 
 export function stepsOf(definition: Definition): Step[] {

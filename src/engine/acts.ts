@@ -1,4 +1,5 @@
 import { LIMITS } from '../definition/limits.ts';
+import { reachesCleanup } from '../definition/reach.ts';
 import type { Step } from '../definition/schema/steps.ts';
 import { withInnerSteps } from '../definition/tree.ts';
 import { msg } from '../text/message.ts';
@@ -16,14 +17,12 @@ import { unpassedGates, wasDealtWith } from './gates.ts';
 import { placeOf } from './plan.ts';
 import { findOutOfStarts } from './repeats.ts';
 import { end, passOver } from './results.ts';
-import { isFinal, stateOf } from './run-state.ts';
+import { type ChildLink, isFinal, stateOf } from './run-state.ts';
 import { awaitsPerson, isBehind } from './step-state.ts';
 import { approve, reject } from './steps/approval.ts';
 import { answer } from './steps/ask.ts';
 import { stepsToRetry } from './steps/parallel.ts';
 import { emit, type Turn } from './turn.ts';
-
-const DOUBLE_PRESS_MS = 10_000;
 
 /** Carries out what a person asked for, or throws a `Refusal`, which discards the whole turn. */
 export function applyAct(turn: Turn, act: Act): void {
@@ -64,7 +63,11 @@ function skipByHand(turn: Turn, act: Act, step: Step): void {
 
   const skipped = wholeItem ? siblings.slice(siblings.indexOf(step)) : [step];
   // Skipping an item, a loop or a parallel step skips all that is left undone in it.
-  const undone = withInnerSteps(skipped).filter((inner) => !wasDealtWith(stateOf(turn.run, inner)));
+  const loop = stateOf(turn.run, step).leftOff?.loop;
+  const hasItemsLeft = loop !== undefined && loop.ended < loop.items.length;
+  const undone = withInnerSteps(skipped).filter(
+    (inner) => hasItemsLeft || !wasDealtWith(stateOf(turn.run, inner)),
+  );
   for (const affected of wholeItem && parent ? [...undone, parent] : undone) assertSkippable(affected);
   noteAuthority(turn, authorizeBypass(turn, unpassedGates(turn, skipped), act));
 
@@ -83,20 +86,17 @@ function cancel(turn: Turn, act: Act): void {
     status: 'cancelled',
     by: act.actor,
     comment: act.comment,
-    cancelledAt: turn.now,
     abandoned: abandons,
   } as const;
   emit(turn, { type: 'ending_decided', ending: cancelled });
 }
 
 /** While work is still being stopped no clean-up has begun, so a repeat can't be meant to abandon it. */
-function isDoublePress({ run, now }: Turn): boolean {
-  // A called run doesn't say when it goes from stopping to cleaning up, so it is given a moment.
-  const isRecent = now - (run.ending?.cancelledAt ?? 0) < DOUBLE_PRESS_MS;
-  return (
-    run.request?.stop !== undefined ||
-    awaitedChildren(run).some(({ kind, cancel }) => cancel && (kind === 'branch' || isRecent))
-  );
+function isDoublePress({ run, definitions }: Turn): boolean {
+  // A called run doesn't say when it goes from stopping to cleaning up, so one that can clean up may have begun.
+  const isOnlyStopping = ({ kind, runbook, cancel }: ChildLink): boolean =>
+    cancel !== undefined && (kind === 'branch' || !reachesCleanup(runbook, definitions));
+  return run.request?.stop !== undefined || awaitedChildren(run).some(isOnlyStopping);
 }
 
 function noteAuthority(turn: Turn, isNamed: boolean): void {

@@ -48,7 +48,6 @@ export interface Ending {
   cause?: FailureCause;
   by?: Actor;
   comment?: string;
-  cancelledAt?: number;
   /** The clean-up is given up too. */
   abandoned?: boolean;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { english, start, times } from './support.ts';
+import { actOf, english, POST, start, times, worker } from './support.ts';
 
 const calling = (slug: string, fields = '') => `[{ name: sub, type: call, runbook: ${slug}, ${fields} }]`;
 const NOTHING = '[{ name: a, type: wait, duration: 0 }]';
@@ -88,4 +88,13 @@ test('a loop that would pass 200 children fails before its first round', () => {
     expect.stringContaining('210 child runs'),
     1,
   ]);
+});
+
+test('an unknown outcome is not forgotten when the run between it and a caller is cancelled', () => {
+  const run = start('[{ name: c, type: call, runbook: sub, on_failure: { goto: c } }]', {
+    callees: { sub: '[{ name: c, type: call, runbook: leaf }]', leaf: `[{ name: a, ${POST} }]` },
+  });
+  run.crash();
+  run.world.submit(run.state.children[0]!.id, actOf('cancel', worker));
+  expect([run.status, run.step('c').cause, run.sent]).toEqual(['paused', 'unknown', ['a']]);
 });

@@ -45,15 +45,23 @@ test('a first cancel leaves clean-up running, and a second abandons it', () => {
   expect([run.status, ...run.statuses('x', 'y')]).toEqual(['cancelled', 'cancelled', 'skipped']);
 });
 
-test("a double press does not abandon a callee's clean-up, but a later cancel does", () => {
+test("a second cancel abandons a callee's clean-up, at any depth", () => {
   const run = start('[{ name: c, type: call, runbook: sub }]', {
-    callees: { sub: cleaned('type: approval') },
+    callees: { sub: '[{ name: c, type: call, runbook: leaf }]', leaf: cleaned('type: approval') },
   });
   run.act('cancel');
-  expect(run.refused('cancel', lead)).toMatch(/already cancelled/);
-  run.pass(10);
+  expect(run.refused('cancel', lead, { abandon: false })).toMatch(/already cancelled/);
   run.act('cancel');
-  expect(run.world.runs().map(({ status }) => status)).toEqual(['cancelled', 'cancelled']);
+  expect(run.world.runs().map(({ status }) => status)).toEqual(['cancelled', 'cancelled', 'cancelled']);
+});
+
+test('while a callee with no clean-up is being stopped, a repeated cancel is told who was first', () => {
+  const run = start(cleaned('type: call, runbook: sub'), { callees: { sub: `[{ name: b, ${POST} }]` } });
+  run.act('cancel');
+  expect(run.refused('cancel', lead)).toMatch(/editor@example.com has already cancelled/);
+  run.answer(STOPPED);
+  run.finish();
+  expect([run.status, run.sent]).toEqual(['cancelled', ['b', 'x', 'y']]);
 });
 
 test.each(['type: approval', 'type: assert, that: false'])(

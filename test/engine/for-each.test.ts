@@ -88,6 +88,39 @@ test('after collect has failed, a retry goes on with the next item and repeats n
   expect(run.step('loop').output).toEqual({ count: 3, results: [1, null, null] });
 });
 
+test('after collect has failed, a goto repeats only rounds that change nothing', () => {
+  const [changing, reading] = [POST, GET].map((fields) => {
+    const run = over(
+      ['x', 'y'],
+      `{ name: a, ${fields} }`,
+      'collect: steps.a.body, on_failure: { goto: loop }',
+    );
+    run.finish();
+    return [run.status, run.sent.length];
+  });
+  expect(changing).toEqual(['paused', 1]);
+  expect(reading).toEqual(['paused', 10]);
+});
+
+test('after collect has failed, skipping the loop cannot get round a step that may not be skipped', () => {
+  const run = over(['x', 'y'], `{ name: a, ${POST}, skippable: false }`, 'collect: steps.a.body');
+  run.ok();
+  expect(run.refused('skip', admin)).toMatch(/a can't be skipped/);
+  run.act('retry');
+  run.ok();
+  run.act('skip');
+  expect([run.status, run.sent]).toEqual(['completed', ['a', 'a']]);
+});
+
+test('in a condition and in collect, {item} is plain text', () => {
+  const run = over(
+    ['{x'],
+    `{ name: a, type: notify, message: hi, if: "'{item}' != item" }`,
+    `collect: "'{index}'"`,
+  );
+  expect([run.step('a').status, run.step('loop').output?.results]).toEqual(['completed', ['{index}']]);
+});
+
 test('in clean-up, every item gets its turn though collect fails', () => {
   const run = start(`
     steps: [{ name: first, type: wait, duration: 0 }]

@@ -51,10 +51,12 @@ function always(check: (game: Game) => void, detours = true) {
 const placeIn = (definitions, run: RunState, name: string) =>
   placesByName(definitions[run.header.runbook]).get(name)!;
 
-test('the stored journal folds to what was decided, and a finished run never changes', () => {
+test('the stored journal folds to what was decided, and neither an earlier state nor a finished run changes', () => {
   always(({ world, play }) => {
     const finished = new Set<string>();
-    play(({ run }, stored) => {
+    play(({ run, entry }, stored) => {
+      // States are shared with a cache, and with decisions that lose their insert.
+      for (const shared of [run, entry, stored]) freeze(shared);
       expect(withoutUndefined(stored)).toEqual(withoutUndefined(run));
       expect(finished.has(run.header.id)).toBe(false);
       if (isFinal(run.status)) finished.add(run.header.id);
@@ -66,6 +68,14 @@ test('the stored journal folds to what was decided, and a finished run never cha
     }
   });
 });
+
+/** Makes any write throw. */
+function freeze(value) {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return;
+  if (value instanceof Map) for (const write of ['set', 'delete', 'clear']) value[write] = undefined;
+  Object.freeze(value);
+  for (const member of value instanceof Map ? value.values() : Object.values(value)) freeze(member);
+}
 
 test('a run never hangs, and one cancel is enough to end it', () => {
   always(({ world, play }) => {

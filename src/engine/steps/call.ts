@@ -41,9 +41,10 @@ export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given
 export function receiveCallReport(turn: Turn, step: Call, child: ChildLink, report: ChildReport): void {
   const { gates, unrepeatable } = report;
   if (child.cancel) {
-    // An asynchronous child that was started before the cancel reached it goes on.
-    const aftermath = report.status === 'started' ? 'may_have_taken_effect' : report.aftermath;
-    end(turn, step, { status: 'skipped', skipReason: 'ended', gates, aftermath });
+    // An asynchronous child that was started before the cancel reached it goes on, and a doubt must reach our caller.
+    const mayHaveActed = report.status === 'started' || report.cause === 'unknown';
+    const aftermath = report.aftermath ?? (mayHaveActed ? 'may_have_taken_effect' : undefined);
+    end(turn, step, { status: 'skipped', skipReason: 'ended', gates, aftermath, unrepeatable });
   } else if (report.status === 'completed' || report.status === 'started') {
     const preview = previewOf(step, ownScope(turn, step.name));
     complete(turn, step, { output: { ...report.ctx, execution_mode: step.mode }, preview, unrepeatable });

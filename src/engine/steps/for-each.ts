@@ -1,6 +1,7 @@
 import { asText, type Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
-import type { StepOf } from '../../definition/schema/steps.ts';
+import { isSafeToRepeat } from '../../definition/effects.ts';
+import type { Step, StepOf } from '../../definition/schema/steps.ts';
 import { innerSteps, mostItems } from '../../definition/tree.ts';
 import { ExpressionError, evaluate, renderValue } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
@@ -76,7 +77,9 @@ function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePol
     result,
     hadFailure: hadFailure || (carriesOn && failure !== undefined),
     blemished: inner.some((one) => isBlemish(stateOf(turn.run, one))),
-    unrepeatable: findUnrepeatable(turn.run, inner) !== undefined,
+    // As with a failed extract, the work is done: no `goto` may have it done again for a lost value.
+    unrepeatable:
+      findUnrepeatable(turn.run, inner) !== undefined || (failure !== undefined && inner.some(actsOutside)),
   });
   if (!failure || carriesOn) return;
 
@@ -84,6 +87,10 @@ function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePol
   const error = msg('engine.collectFailed', { item: labelOf(loop.items[loop.round]), reason: failure.error });
   const output = outputOf(stateOf(turn.run, step).loop ?? loop);
   fail(turn, step, { ...failure, error, output, resumable: true });
+}
+
+function actsOutside(step: Step): boolean {
+  return !['set', 'branch', 'assert'].includes(step.type) && !isSafeToRepeat(step);
 }
 
 /** A round that was cut short gives null. So does a value that a person's skip left out: the loop must go on. */
