@@ -1,4 +1,6 @@
-import type { RunFamily } from '../../engine/family.ts';
+import { placesByName } from '../../definition/tree.ts';
+import { type RunFamily, waitingMember } from '../../engine/family.ts';
+import { definitionOf } from '../../engine/plan.ts';
 import type { ActionName } from '../../engine/step-state.ts';
 import { COMMENT_LENGTH } from '../../services/runs/act.ts';
 import { msg } from '../../text/message.ts';
@@ -22,6 +24,8 @@ export async function actInWords(
 ): Promise<Reply> {
   const { action } = command;
   const comment = command.run ? command.comment : await commentInThread(visit, target, command.comment);
+  if (comment && (action === 'retry' || action === 'skip'))
+    await refuseOtherStep(visit, target, action, comment);
   return doneInWords(
     visit,
     await visit.services.runs.act(target.caller, target.run, { action, comment }),
@@ -118,4 +122,22 @@ async function commentInThread(
   const { number } = (await services.runs.get(caller, run)).run.header;
   if (Number(typed) === number) return undefined;
   throw mistake(msg('chat.otherRunNeedsHash', { number, typed }));
+}
+
+/** Taken for a comment, the name in `retry drain` would have another step than `drain` sent again. */
+async function refuseOtherStep(
+  { services }: Visit,
+  { caller, run }: Target,
+  word: string,
+  comment: string,
+): Promise<void> {
+  const family = await services.runs.get(caller, run);
+  const member = waitingMember(family);
+  const waiting = member?.run.wait?.step;
+  const typed = folded(comment);
+  if (!member || waiting === undefined || folded(waiting) === typed) return;
+  const named = [member, family]
+    .flatMap((pinned) => [...placesByName(definitionOf(pinned)).keys()])
+    .find((name) => folded(name) === typed);
+  if (named) throw mistake(msg('chat.notThatStep', { word, waiting, named }));
 }

@@ -22,7 +22,8 @@ export function confirmation(
   warning?: string,
 ): Reply {
   const { view } = visit;
-  const facts = Object.entries(resolveInputs(definition.inputs, given)).map(([label, value]) => ({
+  const values = resolveInputs(definition.inputs, given);
+  const facts = Object.entries(values).map(([label, value]) => ({
     label,
     value: [oneLine(value, 1000)],
   }));
@@ -47,7 +48,7 @@ export function confirmation(
     paragraph(warning && bold(warning), shorten(definition.description, 400)),
     ...inputs,
     paragraph(bold(say(view, 'chat.stepsTitle'))),
-    outlineOf(view, definition, MOST_STEPS),
+    outlineOf(view, definition, MOST_STEPS, { inputs: values }),
     footnote([code(qualified(visit, project, slug)), ` · ${say(view, 'chat.version', { version })}`]),
     { type: 'buttons', buttons },
   ];

@@ -1,17 +1,25 @@
 import { Refusal } from '../../core/refusal.ts';
-import { withHint } from '../../definition/listed.ts';
+import { sentences, withHint } from '../../definition/listed.ts';
 import type { RunMode } from '../../engine/header.ts';
 import type { ActionName } from '../../engine/step-state.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { type Assignment, readArguments } from './arguments.ts';
 import { readQuoted } from './quotes.ts';
-import { asTyped, echo, folded, mistake, splitWord, strayWord } from './typed.ts';
+import { asTyped, echo, folded, mistake, splitWord } from './typed.ts';
 
 export const LONGEST_COMMAND = 40_000;
 
 const FLAGS = ['--live', '--test'];
 const RUN_NUMBER = /^(?:([^/]+)\/)?(#?)(\d{1,15})$/;
 const THE_ITEM = /^(?:this\s+)?item[.,:]?(?:\s+|$)/i;
+const ASKS_FOR_HELP = /^(?:\?|help|-+[a-z][a-z-]*)$/;
+/** What people type for an act. By spelling alone, "stop" is nearest to "skip", which does the opposite. */
+const EVERYDAY_WORDS = Object.entries({
+  cancel: ['stop', 'abort', 'kill', 'halt', 'quit'],
+  approve: ['yes', 'ok', 'okay', 'lgtm', 'go'],
+  reject: ['no', 'deny', 'decline'],
+  retry: ['again', 'resume', 'rerun'],
+});
 
 /** `42`, `#42`, or `payments/#42` for a run of another project. */
 export interface RunNumber {
@@ -62,7 +70,9 @@ export function parseCommand(text: string, isInThread: boolean): Command {
     const typed = asTyped(text);
     const [first, afterFirst] = splitWord(typed);
     const [word, rest] = splitWord(folded(first) === '/runbook' ? afterFirst : typed);
-    return readerOf(folded(word) || 'run')(rest, isInThread);
+    const command = readerOf(folded(word) || 'run')(rest, isInThread);
+    if (onlyAsks(command, typed)) throw mistake(msg('chat.onlyAsked', { word: folded(word) }));
+    return command;
   } catch (error) {
     if (error instanceof Refusal) return { word: 'mistake', reason: error.reason };
     throw error;
@@ -73,7 +83,15 @@ function readerOf(word: string): Reader {
   const reader = READERS.get(word === '?' ? 'help' : word);
   if (reader) return reader;
   const problem = msg('chat.unknownWord', { word: echo(word) });
+  const [meant] = EVERYDAY_WORDS.find(([, words]) => words.includes(word)) ?? [];
+  if (meant) throw mistake(sentences(problem, msg('chat.wordMeant', { word: meant })));
   throw mistake(withHint(problem, word, [...READERS.keys()], msg('chat.tryHelp')));
+}
+
+/** `retry?` and `skip --help` are no orders. A cancel needs no such care, as it is confirmed. */
+function onlyAsks(command: Command, typed: string): boolean {
+  if (command.word !== 'act' || command.action === 'cancel') return false;
+  return command.comment === undefined ? /[?？]$/.test(typed) : ASKS_FOR_HELP.test(folded(command.comment));
 }
 
 function readStart(text: string, implied: string[]): Command {
@@ -108,7 +126,7 @@ function readAnswer(text: string, isInThread: boolean): Command {
   const [run, rest] = readRunNumber(text, isInThread);
   const { words, assignments, flags } = readArguments(rest);
   const [stray] = [...words, ...flags];
-  if (stray !== undefined) throw strayWord(stray);
+  if (stray !== undefined) throw mistake(msg('chat.unnamedAnswer', { word: echo(stray) }));
   return { word: 'answer', run, assignments };
 }
 

@@ -69,6 +69,16 @@ describe('typed acts', () => {
     await until(run, 'awaiting_approval');
   });
 
+  it('do nothing when they name another step than the one that waits', async () => {
+    const { step, path } = room.failing('call');
+    const run = await room.runUntil('paused', [{ name: 'drain', type: 'set', vars: { a: 1 } }, step]);
+    for (const words of ['retry drain', `skip #${run.number} Drain.`])
+      expect(textOf(await worker.say(words, { thread: run.id }))).toContain('waits at call, not at drain');
+    expect(room.target.requestsTo(path)).toHaveLength(1);
+    await worker.say('skip call', { thread: run.id });
+    await until(run, 'completed');
+  });
+
   it('skip the rest of an item', async () => {
     const after = { name: 'after', type: 'http', url: `${room.target.origin}/after-item` };
     const steps = [room.failing('call').step, after];

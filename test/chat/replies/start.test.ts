@@ -161,3 +161,13 @@ describe('the picker, the form and the confirmation', () => {
     expect((await editor.search('')).map(({ value }) => value)).not.toContain(slug);
   });
 });
+
+it('a confirmation shows where each step will act, with the inputs filled in', async () => {
+  await ok(room.bot.admin.put('connections/prod', { type: 'aws', actions: ['ssm:SendCommand'] }));
+  const where = { connection: '{{ inputs.env }}', instance: '{{ inputs.host }}' };
+  const slug = await room.add([{ name: 'look', type: 'command', run: 'uptime', ...where }], {
+    inputs: { host: {}, env: { type: 'choice', choices: ['prod'] } },
+  });
+  expect(textOf(await editor.say(`run ${slug} host=i-1 env=prod`))).toContain('uptime · i-1 · via prod');
+  expect(textOf(await editor.say(`show ${slug}`))).toContain('uptime · {{ inputs.host }}');
+});

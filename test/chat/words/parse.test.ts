@@ -83,6 +83,9 @@ describe('going live', () => {
 describe('a mistake', () => {
   it.each([
     ['aprove 4', 'Did you mean "approve"?'],
+    ['Stop!', 'type "cancel"'],
+    ['yes', 'type "approve"'],
+    ['answer 4 seven', '"answer" alone'],
     ['constructor', 'help'],
     ['run probe note="disk full --live', 'never closed'],
     ['run probe a="x b="y"', 'never closed'],
@@ -94,6 +97,19 @@ describe('a mistake', () => {
     ['x'.repeat(LONGEST_COMMAND + 1), '40,000'],
   ])('is named %#', (text, expected) => {
     expect(complaint(text)).toContain(expected);
+  });
+});
+
+describe('a question about an act', () => {
+  it.each(['retry?', 'Approve #4？', 'skip ?', 'skip --help', 'retry —dry-run', 'approve help'])(
+    'does nothing: %j',
+    (text) => {
+      expect(complaint(text, true)).toContain('Nothing was done');
+    },
+  );
+
+  it('may be its comment', () => {
+    expect(inThread('reject why now?')).toMatchObject({ action: 'reject', comment: 'why now?' });
   });
 });
 
