@@ -1,65 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { mapValues } from '../../src/core/json.ts';
-import { definition } from '../../src/definition/schema/definition.ts';
-import { waitingMember } from '../../src/engine/family.ts';
-import { createWorld } from '../../src/simulation/world.ts';
-import { msg } from '../../src/text/message.ts';
 import { CARD_LIMITS } from '../../src/views/card.ts';
 import { lengthOf } from '../../src/views/fit.ts';
 import { runCard } from '../../src/views/run/card.ts';
 import { endNotice, messageNotice } from '../../src/views/run/notices.ts';
-import { waitNotice } from '../../src/views/run/wait-notice.ts';
 import { timelineMarkdown } from '../../src/views/timeline/index.ts';
+import { begin, command, gate, http } from './begin.ts';
 import { buttonsOf, labelsOf, pressOf, textOf } from './reading.ts';
-
-const ann = { kind: 'person', id: 'ann@example.com' } as const;
-const http = (name, more = {}) => ({ name, type: 'http', url: `https://example.com/${name}`, ...more });
-const command = (name, more = {}) => ({
-  name,
-  type: 'command',
-  connection: 'prod',
-  instance: 'i-1',
-  run: 'uptime',
-  ...more,
-});
-const gate = (more = {}) => ({ name: 'gate', type: 'approval', ...more });
-
-function begin(main, { others = {}, locale = 'en', ...start }: Record<string, unknown> = {}) {
-  const definitions = mapValues({ main, ...(others as object) }, (written, name) =>
-    definition.parse({ name, ...written }),
-  );
-  const world = createWorld({ definitions });
-  const id = world.start({ runbook: 'main', startedBy: ann, ...start });
-  const context = { locale: locale as 'en', now: world.now(), urlOf: () => '' };
-  const waiting = () => waitingMember(world.family(id));
-  return {
-    world,
-    id,
-    context,
-    card: () => runCard(world.family(id), context),
-    notice() {
-      const callers = waiting().run.header.id === id ? [] : [world.family(id)];
-      return waitNotice({ ...waiting(), wait: waiting().run.wait, callers }, 'wait', context);
-    },
-    succeed: () => world.answer(world.tasks()[0], { kind: 'completed', output: {} }),
-    fail: (output = {}) =>
-      world.answer(world.tasks()[0], {
-        kind: 'failed',
-        error: msg('engine.assertion', { message: 'It broke.' }),
-        output,
-      }),
-    act: (action, more = {}) =>
-      world.submit(id, {
-        type: 'act',
-        action,
-        actor: ann,
-        role: 'admin',
-        mayRun: true,
-        surface: 'slack',
-        ...more,
-      }),
-  };
-}
 
 describe('the card', () => {
   test.each(['trigger', 'program'])('says so when a %s started the run', (kind) => {
@@ -145,6 +91,24 @@ describe('the card', () => {
     });
     expect(pressOf(run.notice(), 'Cancel run')).toHaveProperty('run', run.id);
     expect(textOf(run.notice())).toMatch(/What runs next\n• inside.*\nThen, back in main\n• after/);
+  });
+
+  test('after a cancel in a loop, shows where it stopped and that the round was cleaned up', () => {
+    const steps = [http('drain'), command('restart', { instance: '{item}' })];
+    const loop = { name: 'each', type: 'for_each', items: ['i-7', 'i-8'], steps, finally: [http('undrain')] };
+    const run = begin({ steps: [loop, http('after')] });
+    run.succeed();
+    run.act('cancel');
+    run.world.answer(run.world.tasks()[0], { kind: 'stopped', mayBeRunning: true });
+    run.succeed();
+    expect(textOf(run.card())).toMatch(/⏹️ each\s+✅ drain\s+⏹️ restart · i-7\s+✅ undrain\n⏭️ after/);
+  });
+
+  test('names the alert that started the run, as does a request', () => {
+    const alert = { name: 'DiskFull', severity: 'critical', annotations: { summary: '93% full' } };
+    const run = begin({ steps: [gate()] }, { trigger: { type: 'alert', alert } });
+    for (const card of [run.card(), run.notice()])
+      expect(textOf(card)).toContain('🔔 DiskFull · critical · 93% full');
   });
 
   test('names the lock that it is queued for', () => {
@@ -246,7 +210,28 @@ describe('a request for approval', () => {
   });
 });
 
+test.each([
+  [undefined, 'Started by @ann'],
+  [{ roles: ['admin'] }, 'Started by ann'],
+])('a question pings the starter only if it names nobody else: %j', (who, expected) => {
+  const run = begin({ steps: [{ name: 'q', type: 'ask', message: 'Do it', who }] });
+  expect(textOf(run.notice())).toContain(expected);
+});
+
 describe('a failure', () => {
+  test('says that a retry spares the instances that worked, and that a cancel cleans up', () => {
+    const fleet = command('restart', { instance: undefined, targets: { ids: ['i-1', 'i-2'] } });
+    const run = begin({ steps: [fleet], finally: [http('undrain')] });
+    run.fail();
+    expect(textOf(run.notice())).toMatch(/only on the instances where[\s\S]*runs the clean-up/);
+  });
+
+  test('that is a rejection says that Skip overrides it', () => {
+    const run = begin({ steps: [gate()] });
+    run.act('reject');
+    expect(textOf(run.notice())).toContain('Skip goes on without approval');
+  });
+
   test('shows the host, the attempt, the last line of long output, and what each button does', () => {
     const run = begin({ steps: [command('restart')] });
     run.fail();

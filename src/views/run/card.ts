@@ -1,3 +1,4 @@
+import { isJsonObject } from '../../core/json.ts';
 import { placedSteps } from '../../definition/tree.ts';
 import { type RunFamily, waitingMember } from '../../engine/family.ts';
 import { definitionOf, mainSteps, type PinnedRun } from '../../engine/plan.ts';
@@ -36,6 +37,7 @@ export function runCard(family: RunFamily, context: ViewContext, called: Called 
         header.thread.id !== header.id && childName(family, context),
       ),
       paragraph(...(waiting ? needLines(waiting, context) : []), ...stateLines(family, context)),
+      alertOf(family),
       inputsOf(family, context),
       paragraph(...stepLines(family, context)),
       footnote(...rehearsedLines(family, called, context)),
@@ -61,6 +63,15 @@ export function progressOf(pinned: PinnedRun, context: ViewContext): Line {
     at <= steps.length && say(context, 'views.progress', { at, of: steps.length }),
     isFinal(status) && say(context, 'views.took', { seconds: (updatedAt - beganAt) / 1000 }),
   ]);
+}
+
+/** Why a run that nobody asked for is there. */
+export function alertOf({ run }: PinnedRun): Block {
+  const { alert } = run.header.trigger;
+  const { name, severity, annotations } = isJsonObject(alert) ? alert : {};
+  const facts = [name, severity, isJsonObject(annotations) && annotations.summary];
+  const line = joined(facts.map((fact) => (fact ? oneLine(fact, 200) : undefined)));
+  return paragraph(line.length > 0 && ['🔔 ', ...line]);
 }
 
 export function inputsOf({ run }: PinnedRun, context: ViewContext): Block {

@@ -1,12 +1,13 @@
 import { asText, isJsonObject, type JsonObject } from '../../core/json.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import { innerSteps } from '../../definition/tree.ts';
-import { type PinnedRun, placeOf } from '../../engine/plan.ts';
+import { cleanupFollows, type PinnedRun, placeOf } from '../../engine/plan.ts';
 import { stateOf, type Wait } from '../../engine/run-state.ts';
+import type { MessageKey } from '../../text/message.ts';
 import { keepEnd } from '../../text/shorten.ts';
 import type { Block } from '../card.ts';
 import type { ViewContext } from '../context.ts';
-import { remediesOf } from './buttons.ts';
+import { type Remedy, remediesOf } from './buttons.ts';
 import { targetOf } from './preview.ts';
 import { attemptOf, roundOf } from './steps.ts';
 import { failureLine } from './warnings.ts';
@@ -35,7 +36,7 @@ export function failureBlocks(pinned: PinnedRun, name: string, context: ViewCont
 /** What each button will do, and what happens if nobody presses one. */
 export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext): Block {
   const effects = [...remediesOf(pinned, wait), 'cancel' as const].map((remedy) =>
-    phrase(context, `views.effect_${remedy}`, { label: bold(say(context, `views.button_${remedy}`)) }),
+    phrase(context, effectOf(pinned, wait, remedy), { label: bold(say(context, `views.button_${remedy}`)) }),
   );
   const limit = LIMITS.starts;
   return footnote(
@@ -43,6 +44,14 @@ export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext)
     ...effects,
     wait.expiresAt !== undefined && phrase(context, 'views.pauseExpires', { time: { time: wait.expiresAt } }),
   );
+}
+
+function effectOf(pinned: PinnedRun, wait: Wait, remedy: Remedy | 'cancel'): MessageKey {
+  const { step } = placeOf(pinned, wait.step);
+  if (remedy === 'retry' && 'targets' in step && step.targets) return 'views.effect_retry_fleet';
+  if (remedy === 'skip' && step.type === 'approval') return 'views.effect_skip_approval';
+  if (remedy === 'cancel' && cleanupFollows(pinned, wait.step)) return 'views.effect_cancel_cleanup';
+  return `views.effect_${remedy}`;
 }
 
 /** A command's two streams, those of the first host that failed in a fleet, or a reply's body. */

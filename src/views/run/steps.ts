@@ -82,10 +82,15 @@ function listLines(family: RunFamily, steps: readonly Step[], context: ViewConte
   ];
 }
 
+/** The run ended in the middle of it. The engine calls that skipped, which would read as "never ran". */
+function wasCutShort({ status, skipReason, startedAt }: StepState): boolean {
+  return status === 'cancelled' || (skipReason === 'ended' && startedAt !== undefined);
+}
+
 function stepLine(pinned: PinnedRun, step: Step, context: ViewContext): Line {
   const state = stateOf(pinned.run, step);
-  const isCurrent = state.status !== 'pending' && !isBehind(state);
-  const icon = state.rehearsed ? '🧪' : ICONS[state.status];
+  const isCurrent = wasCutShort(state) || (state.status !== 'pending' && !isBehind(state));
+  const icon = state.rehearsed ? '🧪' : ICONS[wasCutShort(state) ? 'cancelled' : state.status];
   return joined([
     [`${icon} `, isCurrent ? bold(step.name) : step.name],
     roundOf(pinned, step, context),
@@ -114,6 +119,8 @@ function remarkOn(step: Step, state: StepState, context: ViewContext): Line | un
 
 function innerLines(family: RunFamily, step: Step, context: ViewContext, depth: number): Line[] {
   const state = stateOf(family.run, step);
+  if (wasCutShort(state) && step.type === 'for_each')
+    return listLines(family, innerSteps(step), context, depth);
   if (state.status === 'pending' || isBehind(state)) return [];
   if (step.type === 'parallel') {
     return step.branches.map(({ name, steps }, index) => {

@@ -6,7 +6,7 @@ import { shorten } from '../../text/shorten.ts';
 import type { Block, Card } from '../card.ts';
 import type { ViewContext } from '../context.ts';
 import { cancelButton, logsButton, waitButtons } from './buttons.ts';
-import { inputsOf, startedBy } from './card.ts';
+import { alertOf, inputsOf, startedBy } from './card.ts';
 import { failureBlocks, remedyBlock } from './failure.ts';
 import { notice } from './notices.ts';
 import { approvalsSoFar, commented, whoDecides } from './request.ts';
@@ -67,7 +67,7 @@ export function waitNotice(story: WaitStory, occasion: Occasion, context: ViewCo
       ...subject,
       ...(isRequest ? requestBlocks(story, context) : [remedyBlock(story, wait, context)]),
       // A thread that the bot began notifies nobody unless it names them.
-      footnote(startedBy(story, context, !isRequest)),
+      footnote(startedBy(story, context, !isRequest || asksStarter(story))),
       { type: 'buttons', buttons },
     ],
   });
@@ -79,12 +79,18 @@ function kindOf({ status, cause }: StepState): Kind {
   return cause === 'unknown' || cause === 'rejected' || cause === 'expired' ? cause : 'failure';
 }
 
+/** A question that names nobody goes to no one in private. */
+function asksStarter(story: WaitStory): boolean {
+  const { step } = placeOf(story, story.wait.step);
+  return step.type === 'ask' && !step.who;
+}
+
 function requestBlocks(story: WaitStory, context: ViewContext): Block[] {
   const { wait, callers } = story;
   const who = paragraph(...whoDecides(story, wait, context, true), ...approvalsSoFar(story, wait, context));
-  if (placeOf(story, wait.step).step.type !== 'approval') return [who];
+  if (placeOf(story, wait.step).step.type !== 'approval') return [who, alertOf(story)];
   const upcoming = upcomingBlocks(story, wait.step, callers, { ...context, now: wait.since });
-  return [who, inputsOf(story, context), ...upcoming];
+  return [who, alertOf(story), inputsOf(story, context), ...upcoming];
 }
 
 function outcomeBlocks(story: WaitStory, changes: Change[], context: ViewContext): Block[] {
