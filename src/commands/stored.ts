@@ -3,6 +3,7 @@ import { isMap, parseDocument } from 'yaml';
 import type { Json } from '../core/json.ts';
 import { salvageDefinition } from '../definition/salvage.ts';
 import type { RunbookStatus } from '../services/runbooks/index.ts';
+import { isSameInOrder } from '../services/runbooks/sameness.ts';
 import type { Client } from './client.ts';
 import { type RunbookFile, slugOf } from './files/read.ts';
 import { plainText } from './files/split.ts';
@@ -49,14 +50,16 @@ export function exportedSource({ slug, source, definition }: StoredRunbook): str
 }
 
 /** By the server's own rule: a changed comment is a change, and in JSON only the values count. */
-export function saysTheSame({ source, document }: RunbookFile, stored: StoredRunbook): boolean {
+export function saysTheSame({ source, document, draft }: RunbookFile, stored: StoredRunbook): boolean {
   const [ours, theirs] = [document.value, stored.definition].map((value) => ({
     ...Object(value),
     slug: stored.slug,
   }));
+  const parsed = [draft, salvageDefinition(stored.definition)].map(({ slug: _, ...rest }) => rest);
   const tidy = (text: string): string => plainText(text).trim();
   return (
     isDeepStrictEqual(ours, theirs) &&
+    isSameInOrder(parsed[0], parsed[1]) &&
     (isJson(source) || tidy(source) === tidy(stored.source) || tidy(source) === tidy(exportedSource(stored)))
   );
 }

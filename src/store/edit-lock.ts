@@ -46,8 +46,10 @@ export function createEditLock({ connection }: Database): EditLock {
     } finally {
       clearInterval(timer);
       await renewal;
-      // The work's own result matters more: a lease that is not given back runs out.
-      await Promise.allSettled([Locks.deleteOne({ _id: subject, holder })]);
+      // The work's own result matters more: a lease that is not given back runs out. So this waits for no disk.
+      await Promise.allSettled([
+        Locks.deleteOne({ _id: subject, holder }, { writeConcern: { w: 1, journal: false } }),
+      ]);
     }
   }
 

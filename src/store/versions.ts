@@ -31,9 +31,14 @@ export interface VersionStore {
 
 const CACHE_CHARACTERS = 24 * 1024 * 1024;
 
-const schema = new Schema<
-  VersionSummary & { _id: string; source: string; value: string; definition: string }
->(
+interface VersionDocument extends VersionSummary {
+  _id: string;
+  source: string;
+  value: string;
+  definition: string;
+}
+
+const schema = new Schema<VersionDocument>(
   {
     _id: String,
     version: Number,
@@ -52,30 +57,23 @@ export function createVersionStore({ connection }: Database): VersionStore {
     maxSize: CACHE_CHARACTERS,
     ignoreFetchAbort: true,
     async fetchMethod(id, _stale, { options }) {
-      const { version, author, savedAt, source, value, definition } = await Versions.findById(id)
-        .orFail()
-        .lean();
-      options.size = source.length + value.length + definition.length;
-      return {
-        version,
-        author,
-        savedAt,
-        source,
-        value: JSON.parse(value),
-        definition: JSON.parse(definition),
-      };
+      const document = await Versions.findById(id).orFail().lean();
+      options.size = sizeOf(document);
+      return versionOf(document);
     },
   });
 
   return {
     async add(runbookId, { value, definition, ...version }) {
       const _id = `${runbookId}.${new Types.ObjectId()}`;
-      await Versions.create({
+      const document = {
         _id,
         ...version,
         value: JSON.stringify(value),
         definition: JSON.stringify(definition),
-      });
+      };
+      await Versions.create(document);
+      cache.set(_id, versionOf(document), { size: sizeOf(document) });
       return _id;
     },
     get: (id) => cache.forceFetch(id),
@@ -91,6 +89,14 @@ export function createVersionStore({ connection }: Database): VersionStore {
       return Object.fromEntries(await Promise.all(entries));
     },
   };
+}
+
+function versionOf({ _id, value, definition, ...version }: VersionDocument): Version {
+  return { ...version, value: JSON.parse(value), definition: JSON.parse(definition) };
+}
+
+function sizeOf({ source, value, definition }: VersionDocument): number {
+  return source.length + value.length + definition.length;
 }
 
 /** Removes a runbook's versions, but for these. */

@@ -13,6 +13,19 @@ describe('around an approved connection, an editor', () => {
     expect(await edit({ lock: { key: 'db' } })).toBe(403);
   });
 
+  test('may not change the order in which variables are set, and an admin who does makes a version', async () => {
+    const [host, target] = [
+      ['host', 'staging'],
+      ['target', '{{ ctx.host | default("prod") }}'],
+    ];
+    const steps = (...vars: string[][]) => [{ ...SET, vars: Object.fromEntries(vars) }, aws('approved')];
+    const slug = await active(steps(host, target));
+    expect((await save(team.editor, slug, steps(target, host), { description: 'Clearer.' })).status).toBe(
+      403,
+    );
+    expect((await ok(save(team.admin, slug, steps(target, host)))).outcome).toBe('revised');
+  });
+
   test("may not change or restore an active one's harmless callee, at any depth", async () => {
     const leaf = await active([SET]);
     await ok(save(team.admin, leaf, [APPROVAL]));

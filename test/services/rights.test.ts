@@ -175,6 +175,15 @@ describe('workers', () => {
     expect(await workerGets(top)).toBe(403);
   });
 
+  test('lose a runbook that starts to call directly what it had reached behind an approval', async () => {
+    const leaf = await active([aws('listed')]);
+    const gate = await active([APPROVAL, call(leaf)]);
+    const top = await active([call(gate)]);
+    await ok(open(team.editor, top));
+    expect((await ok(save(team.editor, top, [call(leaf), call(gate)]))).workers.allowed).toBe(false);
+    expect(await workerGets(top)).toBe(403);
+  });
+
   test('lose a runbook whose connection becomes approved', async () => {
     await ok(team.admin.put('connections/rising', { type: 'aws', region: 'eu-west-1', actions: ['rds:*'] }));
     const slug = await active([aws('rising')]);

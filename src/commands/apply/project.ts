@@ -4,7 +4,7 @@ import { salvageDefinition } from '../../definition/salvage.ts';
 import type { ConnectionSummary } from '../../definition/schema/connection.ts';
 import type { Definition, Definitions } from '../../definition/schema/definition.ts';
 import { runbookName } from '../../definition/schema/trigger.ts';
-import { outlineOf, reachIn } from '../../services/runbooks/graph.ts';
+import { outlineOf, partOf } from '../../services/runbooks/graph.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { Outline } from '../../store/runbook-model.ts';
 import type { Client } from '../client.ts';
@@ -64,16 +64,21 @@ async function readJoined(client: Client, slugs: string[], first: string[]): Pro
 /** The part of the project on which saving this runbook bears: its callers, and all that they call or will call. */
 export function around(project: Project, { slug, callees }: ProjectRunbook): Project {
   const roots = [slug, ...callees, ...callersOf(project, slug).map((caller) => caller.slug)];
-  const reached = roots.flatMap((root) => [root, ...reachIn(project.runbooks, root).runbooks]);
-  const runbooks = reached.flatMap((each) => project.runbooks.get(each) ?? []);
-  return { ...project, runbooks: new Map(runbooks.map((runbook) => [runbook.slug, runbook])) };
+  return { ...project, runbooks: partOf(project.runbooks, roots) };
 }
 
 /** At any depth. */
 export function callersOf({ runbooks }: Project, slug: string): ProjectRunbook[] {
-  return [...runbooks.values()].filter(
-    (other) => other.callees.length > 0 && reachIn(runbooks, other.slug).runbooks.includes(slug),
-  );
+  const callers = new Map<string, ProjectRunbook>();
+  const called = new Set([slug]);
+  for (const callee of called) {
+    for (const other of runbooks.values()) {
+      if (!other.callees.includes(callee)) continue;
+      callers.set(other.slug, other);
+      called.add(other.slug);
+    }
+  }
+  return [...callers.values()];
 }
 
 export function withOutline(

@@ -6,6 +6,7 @@ import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { Outline, RunbookRecord } from '../../store/runbook-model.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { type Graph, outlineOf, reachIn } from './graph.ts';
+import { isSameInOrder } from './sameness.ts';
 
 export interface Revision {
   slug: string;
@@ -39,7 +40,7 @@ export function approvedReach(
 /** Why only an admin may make this edit, if that is so. */
 export function reasonForAdmin({ slug, before, after, graph, connections }: Revision): Message | undefined {
   const changes = (fields: readonly (keyof Definition)[]): boolean =>
-    fields.some((field) => !isDeepStrictEqual(plain(before?.[field]), plain(after[field])));
+    fields.some((field) => !isSameInOrder(before?.[field], after[field]));
   if (!changes(BEHAVIOUR)) return undefined;
 
   const used = approvedAmong(before ? connectionsOf(before) : [], connections);
@@ -58,9 +59,4 @@ export function reasonForAdmin({ slug, before, after, graph, connections }: Revi
     if (connection) return msg('services.approvedActive', { runbook, connection });
   }
   return undefined;
-}
-
-/** As it would be after being stored, which drops fields that are undefined. */
-function plain(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value ?? null));
 }

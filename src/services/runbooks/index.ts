@@ -7,7 +7,7 @@ import { msg } from '../../text/message.ts';
 import { admit, type Edit, editing } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';
 import type { Right } from '../rights.ts';
-import { callersOf, findRunbook, graphOf, noSuchRunbook, withCallees } from './graph.ts';
+import { findRunbook, graphOf, type Neighbourhood, neighbourhoodOf, noSuchRunbook } from './graph.ts';
 import { diffVersions, findVersion, renamedSource } from './history.ts';
 import { changeStatus, changeWorkers, type RunbookEdit, removeRunbook } from './lifecycle.ts';
 import { type Permission, permissionsOn } from './permissions.ts';
@@ -47,26 +47,28 @@ export interface Runbooks {
 export function createRunbooks(context: Context): Runbooks {
   const { runbooks, versions, connections } = context;
 
-  async function detail({ project }: Caller, role: Role, slug: string): Promise<Runbook> {
-    const [callers, summaries] = await Promise.all([
-      callersOf(context, project, slug),
-      connections.summaries(project),
-    ]);
-    const graph = await withCallees(context, project, [slug, ...callers.map((other) => other.slug)]);
-    const runbook = graph.get(slug);
-    if (!runbook) throw await noSuchRunbook(context, project, slug);
-    const { source, value, definition } = await versions.get(runbook.versionId);
+  async function detail(runbook: RunbookRecord, role: Role, around: Neighbourhood): Promise<Runbook> {
+    const { slug, versionId } = runbook;
+    const graph = new Map(around.graph).set(slug, runbook);
+    const { source, value, definition } = await versions.get(versionId);
     return {
-      ...summaryOf(runbook, graph, summaries, role),
+      ...summaryOf(runbook, graph, around.connections, role),
       source,
       value,
       definition,
-      may: permissionsOn(runbook, role, { callers, graph, connections: summaries }),
-      calledBy: callers
+      may: permissionsOn(runbook, role, { ...around, graph }),
+      calledBy: around.callers
         .filter(({ callees }) => callees.includes(slug))
         .map((other) => other.slug)
         .sort(),
     };
+  }
+
+  async function locate(project: string, slug: string): Promise<Pick<RunbookEdit, 'runbook' | 'around'>> {
+    const around = await neighbourhoodOf(context, project, slug);
+    const runbook = around.graph.get(slug);
+    if (!runbook) throw await noSuchRunbook(context, project, slug);
+    return { runbook, around };
   }
 
   async function read(caller: Caller, slug: string): Promise<RunbookRecord> {
@@ -83,7 +85,7 @@ export function createRunbooks(context: Context): Runbooks {
   ): Promise<Result> {
     const target = normalSlug(slug);
     return editing(context, caller, { action: `runbook.${action}`, target, right }, async (edit) =>
-      work({ ...edit, context, caller, runbook: await findRunbook(context, caller.project, target) }),
+      work({ ...edit, context, caller, ...(await locate(caller.project, target)) }),
     );
   }
 
@@ -96,13 +98,14 @@ export function createRunbooks(context: Context): Runbooks {
   ): Promise<Runbook> {
     return change(caller, slug, action, right, async (edit) => {
       await work(edit);
-      return detail(caller, edit.role, edit.runbook.slug);
+      return detail(await findRunbook(context, caller.project, edit.runbook.slug), edit.role, edit.around);
     });
   }
 
   async function save(caller: Caller, edit: Edit, request: SaveRequest): Promise<Saved> {
-    const result = await saveRunbook(context, caller, edit, request);
-    return { ...result, runbook: await detail(caller, edit.role, request.slug) };
+    const { around, ...result } = await saveRunbook(context, caller, edit, request);
+    const runbook = await findRunbook(context, caller.project, request.slug);
+    return { ...result, runbook: await detail(runbook, edit.role, around) };
   }
 
   return {
@@ -119,7 +122,11 @@ export function createRunbooks(context: Context): Runbooks {
       );
     },
 
-    get: async (caller, slug) => detail(caller, await admit(context, caller, slug), normalSlug(slug)),
+    async get(caller, slug) {
+      const role = await admit(context, caller, slug);
+      const { runbook, around } = await locate(caller.project, normalSlug(slug));
+      return detail(runbook, role, around);
+    },
 
     save(caller, typed, source, baseVersion) {
       const slug = normalSlug(typed);

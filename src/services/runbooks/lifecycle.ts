@@ -2,16 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../core/refusal.ts';
 import { joined } from '../../definition/listed.ts';
 import type { Reach } from '../../definition/reach.ts';
-import { readDocument } from '../../definition/read.ts';
-import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { RunbookRecord, RunbookStatus } from '../../store/runbook-model.ts';
 import { msg } from '../../text/message.ts';
 import type { Edit } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';
 import { forbidden } from '../rights.ts';
 import { approvedReach } from './approved.ts';
-import { checkDocument } from './checking.ts';
-import { callersOf, type Graph, missingFrom, reachIn, versionsIn, withCallees } from './graph.ts';
+import { checkVersion } from './checking.ts';
+import { missingFrom, type Neighbourhood, partOf, reachIn, versionsIn } from './graph.ts';
 import { assertUnprotected } from './save.ts';
 import { openingOf, workerAccess } from './workers.ts';
 
@@ -20,6 +18,7 @@ export interface RunbookEdit extends Edit {
   context: Context;
   caller: Caller;
   runbook: RunbookRecord;
+  around: Neighbourhood;
 }
 
 export async function changeStatus(edit: RunbookEdit, status: RunbookStatus): Promise<void> {
@@ -41,11 +40,11 @@ export async function changeWorkers(edit: RunbookEdit, allowed: boolean): Promis
 }
 
 export async function removeRunbook(edit: RunbookEdit): Promise<void> {
-  const { context, caller, runbook } = edit;
-  const { _id, project, slug, status, version } = runbook;
+  const { context, caller, runbook, around } = edit;
+  const { _id, slug, status, version } = runbook;
   await assertUnprotected(context, caller, edit, runbook);
   if (status === 'active') throw new Refusal('conflict', msg('services.disableFirst', { slug }));
-  const callers = (await callersOf(context, project, slug)).filter((other) => other.status === 'active');
+  const callers = around.callers.filter((other) => other.status === 'active');
   if (callers.length > 0) {
     throw new Refusal(
       'conflict',
@@ -57,7 +56,8 @@ export async function removeRunbook(edit: RunbookEdit): Promise<void> {
 
 async function openingFor(edit: RunbookEdit): Promise<Reach> {
   const { slug } = edit.runbook;
-  const { graph, connections } = await admitToReach(edit);
+  const { graph, connections } = edit.around;
+  await admitToReach(edit);
   const reach = reachIn(graph, slug);
   if (workerAccess(null, reach, connections) === 'unrestricted')
     throw new Refusal('conflict', msg('services.nothingToOpen', { slug }));
@@ -69,12 +69,13 @@ async function assertReady(edit: RunbookEdit): Promise<void> {
   const {
     context,
     runbook: { slug, versionId },
+    around: { graph, connections },
   } = edit;
-  const { graph, connections } = await admitToReach(edit);
-  const { source, definition } = await context.versions.get(versionId);
-  if (definition.steps.length === 0) throw new Refusal('conflict', msg('services.needsSteps'));
-  const runbooks = await context.versions.definitionsOf(versionsIn(graph));
-  await checkDocument(context, slug, readDocument(source), definition, { connections, runbooks });
+  await admitToReach(edit);
+  const version = await context.versions.get(versionId);
+  if (version.definition.steps.length === 0) throw new Refusal('conflict', msg('services.needsSteps'));
+  const runbooks = await context.versions.definitionsOf(versionsIn(partOf(graph, [slug])));
+  await checkVersion(context, slug, version, { connections, runbooks });
 
   const missing = missingFrom(graph, slug, connections);
   if (missing.length > 0)
@@ -86,15 +87,10 @@ async function admitToReach({
   context,
   caller,
   role,
-  runbook,
-}: RunbookEdit): Promise<{ graph: Graph; connections: ConnectionSummaries }> {
-  const { project, slug } = runbook;
-  const [graph, connections] = await Promise.all([
-    withCallees(context, project, [slug]),
-    context.connections.summaries(project),
-  ]);
-  const connection = approvedReach(graph, slug, connections);
+  runbook: { slug },
+  around,
+}: RunbookEdit): Promise<void> {
+  const connection = approvedReach(around.graph, slug, around.connections);
   if (connection && role !== 'admin')
     throw await forbidden(context, caller, msg('services.approvedReach', { slug, connection }));
-  return { graph, connections };
 }

@@ -1,25 +1,17 @@
 import type { Role } from '../../core/actor.ts';
-import type { ConnectionSummaries } from '../../store/connections.ts';
 import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { hasRight } from '../rights.ts';
 import { approvedAmong, approvedReach } from './approved.ts';
-import type { Graph } from './graph.ts';
+import type { Neighbourhood } from './graph.ts';
 
 export const PERMISSIONS = ['edit', 'edit_steps', 'duplicate', 'activate', 'open_to_workers'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
-
-interface Surroundings {
-  callers: readonly RunbookRecord[];
-  /** The runbook, its callers, and all that they call. */
-  graph: Graph;
-  connections: ConnectionSummaries;
-}
 
 /** What is worth offering to someone. Each change is still judged when it is made. */
 export function permissionsOn(
   runbook: RunbookRecord,
   role: Role,
-  { callers, graph, connections }: Surroundings,
+  { callers, graph, connections }: Neighbourhood,
 ): Permission[] {
   if (!hasRight(role, 'edit')) return [];
   if (hasRight(role, 'administer')) return [...PERMISSIONS];

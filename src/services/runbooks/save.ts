@@ -8,7 +8,6 @@ import { readDocument } from '../../definition/read.ts';
 import { salvageDefinition } from '../../definition/salvage.ts';
 import type { Definitions } from '../../definition/schema/definition.ts';
 import { slug as slugSchema } from '../../definition/schema/values.ts';
-import { structureProblems } from '../../definition/structure.ts';
 import type { RunbookRecord } from '../../store/runbook-model.ts';
 import type { Version } from '../../store/versions.ts';
 import { msg } from '../../text/message.ts';
@@ -18,8 +17,9 @@ import { parseField } from '../names.ts';
 import { forbidden } from '../rights.ts';
 import { reasonForAdmin } from './approved.ts';
 import { checkDocument, newProblems } from './checking.ts';
-import { callersOf, outlineOf, versionsIn, withCallees } from './graph.ts';
-import { closeOutdated } from './workers.ts';
+import { type Neighbourhood, neighbourhoodOf, outlineOf, versionsIn, withCallees } from './graph.ts';
+import { isSameInOrder } from './sameness.ts';
+import { closeOutdated, closeToWorkers } from './workers.ts';
 
 /** The version that was edited: 0 for none, or `any` as long as there is one. */
 export type BaseVersion = number | 'any';
@@ -42,28 +42,26 @@ export async function saveRunbook(
   caller: Caller,
   edit: Edit,
   { slug, source, baseVersion }: SaveRequest,
-): Promise<SaveResult> {
+): Promise<SaveResult & { around: Neighbourhood }> {
   const { project } = caller;
   parseField('slug', slugSchema, slug);
   const document = readDocument(source);
-  const unsafe = structureProblems(document.value);
-  if (unsafe.length > 0) throw invalid(unsafe.map(document.locate));
   const draft = salvageDefinition(document.value);
 
-  const [callers, connections] = await Promise.all([
-    callersOf(context, project, slug),
-    context.connections.summaries(project),
-  ]);
-  const related = [slug, ...calleesOf(draft), ...callers.map((runbook) => runbook.slug)];
-  const graph = await withCallees(context, project, related);
+  const callees = calleesOf(draft);
+  const around = await neighbourhoodOf(context, project, slug, callees);
+  const { callers, graph, connections } = around;
   const current = graph.get(slug);
   if (baseVersion !== undefined && !isAt(current, baseVersion)) throw outdated(slug, current);
   const stored = current && (await context.versions.get(current.versionId));
-  const isUnchanged = stored !== undefined && saysTheSame(stored, source, document.value);
+  const isUnchanged =
+    stored !== undefined &&
+    isSameInOrder(stored.definition, draft) &&
+    saysTheSame(stored, source, document.value);
   if (current && !isUnchanged) await assertUnprotected(context, caller, edit, current);
 
   const runbooks = await context.versions.definitionsOf(versionsIn(graph));
-  const runbookSlugs = calleesOf(draft).every((callee) => graph.has(callee))
+  const runbookSlugs = callees.every((callee) => graph.has(callee))
     ? undefined
     : await context.runbooks.slugs(project);
   const { definition, warnings } = await checkDocument(context, slug, document, draft, {
@@ -71,7 +69,7 @@ export async function saveRunbook(
     runbooks,
     runbookSlugs,
   });
-  if (isUnchanged) return { outcome: 'unchanged', warnings };
+  if (isUnchanged) return { outcome: 'unchanged', warnings, around };
   const reason =
     edit.role !== 'admin' &&
     reasonForAdmin({ slug, before: stored?.definition, after: definition, graph, connections });
@@ -85,10 +83,15 @@ export async function saveRunbook(
   await edit.commit({ runbook: slug, version: content.version }, () =>
     store(context, caller, slug, current, content),
   );
-  if ([current, ...callers].some((runbook) => runbook?.opened)) {
-    await closeOutdated(context, caller, await withCallees(context, project, related), connections);
+  const opened = [current, ...callers].flatMap((runbook) => (runbook?.opened ? [runbook] : []));
+  if (!isDeepStrictEqual(current?.callees, callees)) {
+    // Though they may reach the same runbooks as before: a new call can go around a callee's approval.
+    for (const runbook of opened) await closeToWorkers(context, caller, runbook);
+  } else if (opened.length > 0) {
+    const slugs = opened.map((runbook) => runbook.slug);
+    await closeOutdated(context, caller, await withCallees(context, project, slugs), connections);
   }
-  return { outcome: current ? 'revised' : 'created', warnings };
+  return { outcome: current ? 'revised' : 'created', warnings, around };
 }
 
 export async function assertUnprotected(

@@ -3,6 +3,7 @@ import type { Role } from '../../core/actor.ts';
 import { own } from '../../core/json.ts';
 import type { Reach } from '../../definition/reach.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
+import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { commit } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';
 import { hasRight } from '../rights.ts';
@@ -65,17 +66,24 @@ export async function closeOutdated(
   graph: Graph,
   connections: ConnectionSummaries,
 ): Promise<void> {
-  for (const { _id, slug, opened } of graph.values()) {
+  for (const runbook of graph.values()) {
+    const { _id, slug, opened } = runbook;
     if (!opened) continue;
     const reach = reachIn(graph, slug);
-    if (workerAccess(opened, reach, connections) === 'open') {
-      const needed = openingOf(reach, connections);
-      if (!isDeepStrictEqual(opened, needed)) await context.runbooks.update(_id, { opened: needed });
-      continue;
-    }
-    const done = { action: 'runbook.workers', target: slug, details: { allowed: false, automatic: true } };
-    await commit(context, caller, done, () => context.runbooks.update(_id, { opened: null }));
+    const needed = openingOf(reach, connections);
+    if (workerAccess(opened, reach, connections) !== 'open') await closeToWorkers(context, caller, runbook);
+    else if (!isDeepStrictEqual(opened, needed)) await context.runbooks.update(_id, { opened: needed });
   }
+}
+
+/** As the side effect of another change. */
+export function closeToWorkers(
+  context: Context,
+  caller: Caller,
+  { _id, slug }: RunbookRecord,
+): Promise<void> {
+  const done = { action: 'runbook.workers', target: slug, details: { allowed: false, automatic: true } };
+  return commit(context, caller, done, () => context.runbooks.update(_id, { opened: null }));
 }
 
 function closedAmong(names: readonly string[], connections: ConnectionSummaries): string[] {
