@@ -182,14 +182,15 @@ describe('settings', () => {
 });
 
 describe('.env', () => {
-  /** The environment after such a file is read. */
+  /** The environment after such a file is read. Throws what was lost. */
   function environmentWith(content: string | Buffer, real = {}) {
     const folder = mkdtempSync(join(tmpdir(), 'runbook-env-'));
     const before = process.env;
     process.env = real;
     try {
       writeFileSync(join(folder, '.env'), content);
-      loadEnvFile(folder);
+      const loss = loadEnvFile(folder);
+      if (loss) throw new Refusal('invalid', loss);
       return process.env;
     } finally {
       process.env = before;
@@ -210,9 +211,13 @@ describe('.env', () => {
     });
   });
 
-  test("the example, comments in any encoding and other programs' lines pass", () => {
-    const others = Buffer.from('# \x90\xdd\x92\xe8\n# PORT is below\nport 80\nCOLOR=#fff\n', 'latin1');
-    expect(environmentWith(Buffer.concat([others, readFileSync('.env.example')])).PORT).toBe('3000');
+  test("the example, other programs' lines and names alone pass", () => {
+    const others = '# 設定\n# PORT is below\nport 80\nCOLOR=#fff\nHOST.NAME=a\nRUNBOOK_TOKEN\n';
+    expect(environmentWith(others + readFileSync('.env.example', 'utf8')).PORT).toBe('3000');
+  });
+
+  test('a faulty line passes where the real environment overrules it', () => {
+    expect(environmentWith('PORT=2#dev', { PORT: '1' })).toEqual({ PORT: '1' });
   });
 
   test.each([

@@ -7,11 +7,18 @@ import { printAside, printJson, say } from './output.ts';
 import { createProgram } from './program.ts';
 import { localise } from './usage.ts';
 
+/** These are run in other programs' folders too, so a fault in the `.env` there is only pointed out. */
+const RUN_ANYWHERE = ['validate', 'test', 'apply', 'export', 'run'];
+
 /** Does what `words` say, with the `.env` of `folder`, and sets the exit code. */
 export async function main(words: readonly string[], folder: string): Promise<void> {
   try {
-    loadEnvFile(folder);
-    await localise(createProgram(), words).parseAsync(words, { from: 'user' });
+    const loss = loadEnvFile(folder);
+    const program = createProgram().hook('preAction', (_program, command) => {
+      if (loss && !RUN_ANYWHERE.includes(command.name())) throw new Failure(EXIT.failed, loss);
+      if (loss) printAside(say(loss));
+    });
+    await localise(program, words).parseAsync(words, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
     else report(failureOf(error), words.includes('--json'));

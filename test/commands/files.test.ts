@@ -81,6 +81,13 @@ test('a mistyped command gets the nearest one, in the language that .env sets', 
   });
 });
 
+test('a fault in .env stops a command that needs the settings, and is only pointed out to any other', async () => {
+  const folder = await cli.folder({ '.env': 'PORT=3000#dev\n', 'a.yaml': 'name: A' });
+  const stderr = expect.stringContaining('cut PORT short');
+  expect(await cli.run(['validate', 'a.yaml'], {}, folder)).toMatchObject({ code: 0, stderr });
+  expect(await cli.run(['manifest', 'slack'], {}, folder)).toEqual({ code: 1, stdout: '', stderr });
+});
+
 test('a folder with nothing to check does not pass', async () => {
   expect(await cli.json(['validate', await cli.folder()])).toMatchObject({ code: 1, ok: false });
 });

@@ -71,7 +71,7 @@ function readText(file: string): string {
   if (!stats.isFile()) throw new Refusal('invalid', msg('cli.notAFile'));
   if (stats.size > LIMITS.fileBytes)
     throw new Refusal('too_large', msg('definition.fileTooLarge', { limit: LIMITS.fileBytes }));
-  return readFileSync(file, 'utf8');
+  return new TextDecoder().decode(readFileSync(file));
 }
 
 function whyUnreadable(error: unknown): readonly Problem[] {

@@ -28,5 +28,5 @@ export function splitDocuments(written: string): Piece[] {
 
 /** The same on every system, so that a checkout on Windows is no change. */
 export function plainText(written: string): string {
-  return written.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return written.replace(/\r\n?/g, '\n');
 }
