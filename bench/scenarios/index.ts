@@ -1,5 +1,6 @@
 import type { Scenario } from '../rig/rig.ts';
 import { alerts } from './alerts.ts';
+import { apply } from './apply.ts';
 import { burst } from './burst.ts';
 import { history } from './history.ts';
 import { pages } from './pages.ts';
@@ -21,4 +22,5 @@ export const SCENARIOS: Record<string, Scenario> = {
   alerts,
   pages,
   validate,
+  apply,
 };

@@ -147,17 +147,33 @@ test('a callee drops an input after its caller has', async () => {
   });
 });
 
-test('reads only the runbooks that calls join to the files, and still suggests the others', async () => {
+test('reads only the callers of the files and what is called, and still suggests the others', async () => {
   await bot.addRunbook({ name: 'Inner', steps });
-  await bot.addRunbook({ name: 'Outer', steps: calling('inner') });
-  await bot.addRunbook({ name: 'Unrelated', steps });
+  await bot.addRunbook({ name: 'Shared', steps });
+  await bot.addRunbook({
+    name: 'Outer',
+    steps: calling('inner'),
+    on_attention: { after: 60, call: 'shared' },
+  });
+  await bot.addRunbook({ name: 'Unrelated', steps: calling('shared') });
   const sent = vi.spyOn(globalThis, 'fetch');
   onTestFinished(() => sent.mockRestore());
   const folder = await cli.folder({ 'a.json': { name: 'Inner', steps: calling('unrelatd') } });
   const { problems } = await cli.json(['apply', folder], env);
   expect(problems[0].message).toContain('Did you mean "unrelated"?');
   const read = sent.mock.calls.flatMap(([url]) => /runbooks\/(.+)/.exec(String(url))?.[1] ?? []);
-  expect(read).toEqual(['inner', 'outer']);
+  expect(read).toEqual(['inner', 'outer', 'shared']);
+});
+
+test('in JSON, a new order of variables is a change, and a new order of fields is none', async () => {
+  const setting = (vars: object) => [{ name: 'note', type: 'set', vars }];
+  for (const name of ['A', 'B']) await bot.addRunbook({ name, steps: setting({ x: 1, y: 2 }) });
+  const folder = await cli.folder({
+    'a.json': { name: 'A', steps: setting({ y: 2, x: 1 }) },
+    'b.json': { steps: setting({ x: 1, y: 2 }), name: 'B' },
+  });
+  const { changes } = await cli.json(['apply', folder], env);
+  expect(changes).toMatchObject([{ action: 'update' }, { action: 'unchanged' }]);
 });
 
 test('Ctrl-C lets the runbook under way become active, and says how far it came', async () => {

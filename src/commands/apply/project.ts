@@ -19,7 +19,7 @@ export interface Project {
   connections: ConnectionSummaries;
   /** Of all its runbooks. */
   slugs: string[];
-  /** Those that the files have or use, and all that are joined to them by calls. */
+  /** Those that the files have or use, the callers of those that they have, and all that any of these call. */
   runbooks: Map<string, ProjectRunbook>;
   maxCommandTimeoutSeconds: number;
 }
@@ -33,32 +33,34 @@ export async function readProject(client: Client, library: Library): Promise<Pro
     role: client.role,
     connections: Object.fromEntries(connections.map((connection) => [connection.name, connection])),
     slugs,
-    runbooks: await readJoined(client, slugs, slugsIn(library)),
+    runbooks: await readJoined(client, slugs, library),
     maxCommandTimeoutSeconds: client.server.max_command_timeout,
   };
 }
 
-function slugsIn({ runbooks, triggers }: Library): string[] {
-  return [
-    ...runbooks.flatMap(({ slug, draft }) => [slug, ...calleesOf(draft)]),
-    ...triggers.flatMap(({ body }) => runbookName.safeParse(body.runbook).data ?? []),
-  ];
-}
-
-/** Each runbook is a request, so one file must not cost the whole project. */
-async function readJoined(client: Client, slugs: string[], first: string[]): Promise<Project['runbooks']> {
+/** Each runbook is a request, so one file must not cost the whole project, even where all share a callee. */
+async function readJoined(client: Client, slugs: string[], library: Library): Promise<Project['runbooks']> {
   const unread = new Set(slugs);
   const found: Project['runbooks'] = new Map();
-  for (let wanted = first; wanted.length > 0; ) {
-    const stored = await storedRunbooks(
-      client,
-      wanted.filter((slug) => unread.delete(slug)),
-    );
-    const level = stored.map((each) => withOutline(each));
-    for (const runbook of level) found.set(runbook.slug, runbook);
-    wanted = level.flatMap(({ callees, called_by }) => [...callees, ...called_by]);
+  async function follow(first: string[], link: 'called_by' | 'callees'): Promise<void> {
+    for (let wanted = first; wanted.length > 0; ) {
+      const fresh = wanted.filter((slug) => unread.delete(slug));
+      const level = (await storedRunbooks(client, fresh)).map((each) => withOutline(each));
+      for (const runbook of level) found.set(runbook.slug, runbook);
+      wanted = level.flatMap((runbook) => runbook[link]);
+    }
   }
+  const given = library.runbooks.map(({ slug }) => slug);
+  await follow(given, 'called_by');
+  await follow([...usedIn(library), ...[...found.values()].flatMap(({ callees }) => callees)], 'callees');
   return found;
+}
+
+function usedIn({ runbooks, triggers }: Library): string[] {
+  return [
+    ...runbooks.flatMap(({ draft }) => calleesOf(draft)),
+    ...triggers.flatMap(({ body }) => runbookName.safeParse(body.runbook).data ?? []),
+  ];
 }
 
 /** The part of the project on which saving this runbook bears: its callers, and all that they call or will call. */
