@@ -34,5 +34,5 @@ function isList(field: unknown): boolean {
 
 /** Written with commas, or by repeating the parameter. */
 function itemsOf(value: unknown): string[] {
-  return String(value).split(/\s*,\s*/);
+  return String(value).match(/[^\s,]+/g) ?? [];
 }

@@ -78,7 +78,7 @@ test('an unknown query parameter is refused with the mend, by any call', async (
 });
 
 test('a list in a query takes commas or repeats, and a wrong item is quoted', async () => {
-  await ok(team.admin.get('runs?status=paused,%20failed&status=queued'));
+  await ok(team.admin.get('runs?status=paused,%20failed,&status=queued'));
   expect((await team.admin.get('runs?status=failed,Paused')).body.errors).toMatchObject([
     { path: 'status[1]', message: expect.stringMatching(/"Paused".*"paused"/) },
   ]);
