@@ -16,6 +16,7 @@ services:
     stop_grace_period: 40s
     restart: unless-stopped
     read_only: true
+    tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 

@@ -51,7 +51,7 @@ async function setAside(store: RunStore, id: string): Promise<void> {
   if (isFinal(run.status)) return;
   if (!run.ending?.abandoned) {
     const [at, seq, comment] = [Date.now(), run.seq + 1, say(reason)];
-    const ending = { status: 'cancelled', by: OPERATOR, comment, cancelledAt: at, abandoned: true } as const;
+    const ending = { status: 'cancelled', by: OPERATOR, comment, abandoned: true } as const;
     const changes: Change[] = [
       { type: 'acted', action: 'cancel', by: OPERATOR, surface: 'cli', comment },
       { type: 'ending_decided', ending },

@@ -1,3 +1,4 @@
+import { LOCAL_ADMIN } from '../services/operator.ts';
 import { LINK_SECONDS } from '../services/sign-ins.ts';
 import { readSettings } from '../settings.ts';
 import { msg } from '../text/message.ts';
@@ -12,6 +13,8 @@ export async function serve(): Promise<void> {
   try {
     const link = settings.admins.length === 0 && (await app.services.operator.localSignInLink());
     print(say(msg('cli.listening', { url: app.url })));
+    const email = link ? LOCAL_ADMIN : settings.admins[0];
+    if (email) print(say(msg('cli.signInAgain', { email })));
     if (link) print(`${say(msg('cli.signInHere', { seconds: LINK_SECONDS }))}\n${link}`);
     await signalled;
   } finally {

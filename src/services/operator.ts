@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Refusal } from '../core/refusal.ts';
+import { joined } from '../definition/listed.ts';
 import { msg } from '../text/message.ts';
 import { withSuggestion } from '../text/nearest.ts';
 import { editing } from './audited.ts';
@@ -10,7 +11,7 @@ import { issueLink } from './sign-ins.ts';
 import { issueToken } from './tokens.ts';
 
 /** The admin of an installation whose settings name none. No chat service can vouch for this address. */
-const LOCAL_ADMIN = 'admin@runbook.localhost';
+export const LOCAL_ADMIN = 'admin@runbook.localhost';
 
 /** What may be done with the server's own settings, and no role. */
 export interface Operator {
@@ -58,8 +59,13 @@ export function createOperator(context: Context): Operator {
 
   async function assertMember(project: string, email: string): Promise<void> {
     if (await members.roleOf(project, email)) return;
-    const known = (await members.list(project)).map((member) => member.email);
-    throw new Refusal('not_found', withSuggestion(msg('services.addMemberFirst', { email }), email, known));
+    const all = await members.list(project);
+    const admins = joined(all.flatMap((member) => (member.role === 'admin' ? member.email : [])));
+    const known = all.map((member) => member.email);
+    throw new Refusal(
+      'not_found',
+      withSuggestion(msg('services.addMemberFirst', { email, admins }), email, known),
+    );
   }
 
   function signInLink(typed: string, project: string): Promise<string> {

@@ -31,6 +31,10 @@ test('with no settings, it prints a link that leads to a runnable example, and s
   const page = apiClient(() => url, { cookie: headers.getSetCookie()[0]!.split(';')[0]!, origin: url });
   const run = await page.start('hello', { disk_percent: 40 });
   expect((await page.until(run, 'completed')).ctx).toEqual({ excess: -40 });
+  expect(output.stdout).toContain('runbook login admin@runbook.localhost');
+  expect((await cli.call(['login', 'you@example.com'])).stderr).toContain(
+    'an admin (admin@runbook.localhost)',
+  );
   expect((await cli.run(['login', 'admin@runbook.localhost'])).stdout).toMatch(
     /^http:\/\/127.0.0.1:3000\/login#\w+\n$/,
   );
@@ -67,7 +71,11 @@ test('a token made before the first start works, and SIGTERM waits for a request
     .poll(() => fetch(`${server.url}/healthz`).catch(() => 'closed'), { timeout: 20_000 })
     .toBe('closed');
   held.release();
-  expect(await ended).toEqual({ code: 0, stdout: `Runbook is ready at ${server.url}\n`, stderr: '' });
+  expect(await ended).toEqual({
+    code: 0,
+    stdout: `Runbook is ready at ${server.url}\nFor a sign-in link at any time: runbook login ops@example.com\n`,
+    stderr: '',
+  });
 
   server = await serve(env, /ready at \S+\n/);
   await api.until(run, 'completed');

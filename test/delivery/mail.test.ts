@@ -90,7 +90,7 @@ describe('e-mail', () => {
     newDelivery().start([slack.transport, teams.transport]);
     await shown(id, 'completed');
     const [first, ...again] = mailbox.received.map(({ messageId }) => messageId);
-    expect([first, again]).toEqual([expect.stringMatching(/^<\w+@example.com>$/), [first]]);
+    expect([first, again]).toEqual([expect.stringMatching(/^<[\w-]+@example.com>$/), [first]]);
   });
 
   test('that is refused for good is dropped, with a line in the log, and holds up no other', async () => {

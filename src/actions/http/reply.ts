@@ -13,7 +13,6 @@ const DECOMPRESSORS = new Map([
   ['deflate', unzipSync],
   ['br', brotliDecompressSync],
 ]);
-const UTF8 = new TextDecoder();
 
 export const replyTooLarge: Message = msg('actions.replyTooLarge', { limit: MAX_BODY_BYTES });
 
@@ -42,7 +41,7 @@ function decode(bytes: Buffer, encoding: string, type: string): string {
   try {
     const decompress = DECOMPRESSORS.get(encoding.toLowerCase());
     const plain = decompress ? decompress(bytes, { maxOutputLength: MAX_BODY_BYTES }) : bytes;
-    return (charset && !/^utf-?8$/i.test(charset) ? new TextDecoder(charset) : UTF8).decode(plain);
+    return new TextDecoder(charset).decode(plain);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ERR_BUFFER_TOO_LARGE') throw new Refusal('too_large', replyTooLarge);
