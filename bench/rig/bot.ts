@@ -7,7 +7,7 @@ import { freePort, startProgram } from './program.ts';
 import { CLI, type Rig } from './rig.ts';
 import type { Target } from './target.ts';
 
-export const ADMIN = 'admin@example.com';
+const ADMIN = 'admin@example.com';
 export const APPROVAL = {
   name: 'confirm',
   type: 'approval',

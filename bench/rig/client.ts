@@ -1,8 +1,6 @@
 import { Pool } from 'undici';
 import type { Rig } from './rig.ts';
 
-export type Client = ReturnType<typeof createClient>;
-
 /** JSON over kept-alive connections. Any answer but a success is an error, so no refusal is timed as work. */
 export function createClient(rig: Rig, origin: string, prefix = '', headers: Record<string, string> = {}) {
   const pool = new Pool(origin, { keepAliveTimeout: 60_000 });

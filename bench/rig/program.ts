@@ -9,8 +9,6 @@ import type { Rig } from './rig.ts';
 const MS_PER_TICK = 10;
 const STOP_MS = 10_000;
 
-export type Program = ReturnType<typeof startProgram>;
-
 /** A server in a process of its own. Its CPU time and memory are read from Linux's /proc. */
 export function startProgram(rig: Rig, [command, ...args]: string[], options: SpawnOptions = {}) {
   const child = spawn(command!, args, { stdio: ['ignore', 'ignore', 'inherit'], ...options });

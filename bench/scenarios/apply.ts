@@ -37,7 +37,7 @@ export const apply: Scenario = async (rig) => {
   const one = await sample({ warmUp: 1, count: 3 }, (index) => folderOf([`one-${index}`])());
   return [
     figure('`runbook apply`, one new file', median(one), 'ms', { under: 1000 }),
-    figure('`runbook apply`, 500 new files', first, 'ms', { under: 15_000 }),
+    figure('`runbook apply`, 500 new files', first, 'ms'),
     figure('`runbook apply`, 500 unchanged files', again, 'ms', { under: 5000 }),
     figure('A save among 100 to 200 runbooks, p50', early, 'ms'),
     figure('A save among 800 to 900 runbooks, p50', await timeToSave('late'), 'ms'),

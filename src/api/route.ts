@@ -18,7 +18,7 @@ export interface Audience {
   publicUrl: string;
 }
 
-export interface Call<Body, Query> extends Audience {
+interface Call<Body, Query> extends Audience {
   services: Services;
   /** In the project that the path names. */
   caller: Caller;

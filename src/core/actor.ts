@@ -4,7 +4,7 @@ export const ROLES = ['admin', 'editor', 'worker', 'viewer'] as const;
 export type Role = (typeof ROLES)[number];
 
 export const TRIGGER_TYPES = ['schedule', 'alert', 'incident_channel'] as const;
-export type TriggerType = (typeof TRIGGER_TYPES)[number];
+type TriggerType = (typeof TRIGGER_TYPES)[number];
 
 /** Who did something. A person's `id` is their e-mail address; any other is a name. */
 export interface Actor {

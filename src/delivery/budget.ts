@@ -9,7 +9,7 @@ export interface Budget {
   hold(keys: readonly string[], until: number): void;
 }
 
-export interface Spending {
+interface Spending {
   /** The service may have counted the call at any moment up to now. */
   end(now: number): void;
   /** No call was made after all. */

@@ -6,7 +6,7 @@ import { type Caller, type Context, DEFAULT_PROJECT } from './context.ts';
 import { normalEmail } from './names.ts';
 import { type Right, rightsOf } from './rights.ts';
 
-export interface Standing {
+interface Standing {
   role: Role;
   rights: Right[];
 }

@@ -10,7 +10,7 @@ import { createProjects } from './projects.ts';
 
 export { type InboxItem, NOTIFICATION_KINDS };
 
-export interface InboxQuery {
+interface InboxQuery {
   limit: number;
   cursor?: string;
   unread?: boolean;

@@ -51,7 +51,7 @@ export interface Occasion {
 export type PendingFiring = Firing & { occasion: Occasion };
 export type PastFiring = Firing & { run?: { id: string; number: number; status: RunStatus } };
 
-export interface FiringFilter {
+interface FiringFilter {
   trigger: string;
   since: number;
   outcomes: readonly Outcome[];

@@ -31,7 +31,7 @@ export interface InboxScope {
   now: number;
 }
 
-export type InboxPosition = Pick<InboxItem, 'at' | '_id'>;
+type InboxPosition = Pick<InboxItem, 'at' | '_id'>;
 
 export interface InboxStore {
   /** Idempotent: an item that exists stays as it is, read or not. */

@@ -68,7 +68,7 @@ export interface OutboxMessage extends NewMessage, Progress {
 }
 
 /** What follows from some entries of one run. */
-export interface Debt {
+interface Debt {
   /** Without `create`, a card that has been kept back stays so. */
   card?: { message: NewMessage; create: boolean };
   notices: NewMessage[];

@@ -17,7 +17,7 @@ export type RunRow = { id: string } & Pick<
   | 'threadId'
 >;
 
-export interface RunFilter {
+interface RunFilter {
   runbook?: string;
   statuses?: readonly RunStatus[];
   /** Leaves out the children that a parent waits for. */

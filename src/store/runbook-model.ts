@@ -7,7 +7,7 @@ export const RUNBOOK_STATUSES = ['draft', 'active', 'disabled'] as const;
 export type RunbookStatus = (typeof RUNBOOK_STATUSES)[number];
 
 /** Of live, top-level runs. `clean` counts the completed ones in which no step failed. */
-export type Tally = Record<'completed' | 'clean' | 'failed' | 'cancelled', number>;
+type Tally = Record<'completed' | 'clean' | 'failed' | 'cancelled', number>;
 
 /** What lists and rights need to know of the newest version, so that they read no definitions. */
 export interface Outline {

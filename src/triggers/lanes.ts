@@ -6,7 +6,7 @@ import { within } from '../core/within.ts';
  * Resolves after a pass that began after the call. Never rejects: a pass that fails or is not made gives
  * undefined, and its work stays stored for the next sweep.
  */
-export type Lane<Result> = (key?: string) => Promise<Result | undefined>;
+type Lane<Result> = (key?: string) => Promise<Result | undefined>;
 
 export interface Lanes {
   /** For each key, one pass over stored work at a time. However often it is asked meanwhile, one more follows. */

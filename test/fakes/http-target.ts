@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 
-export interface SeenRequest {
+interface SeenRequest {
   method: string;
   /** As it came over the wire, with the query. */
   url: string;
@@ -17,7 +17,7 @@ export interface SeenRequest {
 
 /** A body that is neither text nor bytes goes as JSON. `drop` closes the connection without a word. */
 export type Reply = { status?: number; headers?: Record<string, string | string[]>; body?: unknown } | 'drop';
-export type Answer = Reply | ((request: SeenRequest, response: ServerResponse) => Reply | Promise<Reply>);
+type Answer = Reply | ((request: SeenRequest, response: ServerResponse) => Reply | Promise<Reply>);
 
 export interface HttpTarget {
   origin: string;

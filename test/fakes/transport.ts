@@ -8,7 +8,7 @@ import {
 } from '../../src/delivery/transport.ts';
 import type { Card } from '../../src/views/card.ts';
 
-export interface FakeMessage extends Posted {
+interface FakeMessage extends Posted {
   key: string;
   card: Card;
   broadcast?: boolean;

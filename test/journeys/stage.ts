@@ -44,7 +44,7 @@ export interface Stage extends Room {
   restart(): Promise<void>;
 }
 
-export interface Runbook {
+interface Runbook {
   slug: string;
   name: string;
   /** The target's path for a step. */

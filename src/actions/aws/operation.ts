@@ -10,7 +10,7 @@ export type Shape = NormalizedSchema;
 
 type Middleware = (next: (args: unknown) => unknown) => (args: unknown) => unknown;
 
-export interface Command {
+interface Command {
   schema: readonly Parameters<typeof NormalizedSchema.of>[0][];
   middlewareStack: { add(middleware: Middleware, options: { step: 'deserialize'; priority: 'low' }): void };
 }

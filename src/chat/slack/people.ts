@@ -8,7 +8,7 @@ import { noneOn } from './api.ts';
 import type { Member, Members } from './render/spans.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface Identity {
+interface Identity {
   email?: string;
   locale?: Locale;
 }

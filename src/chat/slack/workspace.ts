@@ -1,6 +1,6 @@
 import type { WebClient } from '@slack/web-api';
 
-export interface Installation {
+interface Installation {
   team?: string;
   botUser?: string;
   /** Such as `https://acme.slack.com/`. */

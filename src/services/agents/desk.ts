@@ -21,7 +21,7 @@ import type { TriggerContext } from '../triggers/context.ts';
 
 export const PROPOSAL_LIMITS = { perHour: 20, openSeconds: 3600, reasonLength: 1000, inputCharacters: 2000 };
 
-export interface ProposalRequest {
+interface ProposalRequest {
   runbook: string;
   inputs: JsonObject;
   reason: string;

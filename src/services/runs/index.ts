@@ -20,7 +20,7 @@ import { runsWaitingFor } from './waiting.ts';
 
 export type { LogLine, RunRow, Started, StartRequest };
 
-export interface RunQuery {
+interface RunQuery {
   runbook?: string;
   statuses?: readonly RunStatus[];
   /** Leaves out branches and synchronous children. */

@@ -14,7 +14,7 @@ export interface AdaptiveOptions {
   };
 }
 
-export interface Account {
+interface Account {
   id: string;
   name: string;
 }

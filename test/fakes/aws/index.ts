@@ -21,7 +21,7 @@ export class AwsError extends Error {
 /** Returned by a handler to cut the connection once the request has been read. */
 export const DROP = Symbol('drop');
 
-export interface AwsCall {
+interface AwsCall {
   /** `rds:RebootDBInstance`; for a REST service, `lambda:POST /2015-03-31/functions/x/invocations`. */
   action: string;
   /** As the SDK takes it; for a REST service, the body. */

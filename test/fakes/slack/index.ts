@@ -22,9 +22,8 @@ import { webApi } from './web-api.ts';
 import { BOT, type Channel, createWorkspace, type Message, SECRETS, TEAM, type User } from './workspace.ts';
 
 export { blockKitViolations } from './block-kit.ts';
-export type { SlackPerson } from './person.ts';
+
 export { buttonLabels, pings, visibleText } from './reading.ts';
-export type { Channel as SlackChannel, Message as SlackMessage, View as SlackView } from './workspace.ts';
 
 export type FakeSlackOptions = {
   /** The bot's granted scopes; by default, all that the fake knows but `chat:write.public`. */

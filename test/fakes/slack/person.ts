@@ -115,5 +115,3 @@ export function createPerson(workspace: Workspace, inbound: Inbound, user: User)
       ),
   };
 }
-
-export type SlackPerson = ReturnType<typeof createPerson>;

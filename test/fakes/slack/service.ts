@@ -8,8 +8,8 @@ import type { Clock } from '../../../src/core/clock.ts';
 /** A status to answer with, no answer until `recover()`, or a call that takes effect and loses its reply. */
 export type Fault = number | 'hang' | 'lose-reply';
 export type Reply = { status?: number; headers?: Record<string, string>; body?: unknown; error?: string };
-export type Call = { method: string; args: any; at: number; status?: number; error?: string; fault?: Fault };
-export type Route = { method: string; args: any; answer: () => Reply };
+type Call = { method: string; args: any; at: number; status?: number; error?: string; fault?: Fault };
+type Route = { method: string; args: any; answer: () => Reply };
 export type Router = (request: IncomingMessage, url: URL, body: Buffer) => Route;
 /** At most `calls` in any `seconds`. */
 export type Limit = [calls: number, seconds: number];

@@ -3,8 +3,6 @@ import { AwsError, startFakeAws } from '../aws/index.ts';
 import { INPUTS, type Operation } from './inputs.ts';
 import { createService, type Instance } from './service.ts';
 
-export type { Command, Instance } from './service.ts';
-
 const REFUSALS = {
   throttle: new AwsError('ThrottlingException', 'Rate exceeded'),
   outage: new AwsError('InternalServerError', 'An error occurred on the server side.', 500),
@@ -13,7 +11,7 @@ const REFUSALS = {
 };
 
 /** After `lost-reply` the call has taken effect. `not-visible` answers as if no command existed yet. */
-export type Fault = keyof typeof REFUSALS | 'lost-request' | 'lost-reply' | 'not-visible';
+type Fault = keyof typeof REFUSALS | 'lost-request' | 'lost-reply' | 'not-visible';
 
 export interface FakeSsmOptions {
   instances?: Instance[];

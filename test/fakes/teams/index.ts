@@ -34,8 +34,7 @@ import {
 } from './tenant.ts';
 import { authenticationFor } from './tokens.ts';
 
-export type { TeamsPerson } from './person.ts';
-export type { Conversation as TeamsConversation, Message as TeamsMessage } from './tenant.ts';
+export type { Message as TeamsMessage } from './tenant.ts';
 
 export type FakeTeamsOptions = {
   /** Times rate limits and the call log. Tokens and answers are timed in real time. */

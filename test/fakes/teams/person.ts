@@ -114,5 +114,3 @@ export const addChannel = (tenant: Tenant, name: string, traits: Partial<Convers
     installed: true,
     ...traits,
   });
-
-export type TeamsPerson = ReturnType<typeof createPerson>;

@@ -6,7 +6,7 @@ import type { Finding, Outline, Report } from './checking/examine.ts';
 import { type Model, openModel } from './document/model.ts';
 import type { Path } from './document/path.ts';
 
-export interface EditorState {
+interface EditorState {
   /** Rises with every edit. */
   revision: number;
   /** Rises when the whole text is replaced, which starts every view afresh. */
