@@ -1,5 +1,6 @@
 import { defineConfig } from 'vite';
 
+// nunjucks imports `events`, which in a browser is the npm package of that name.
 export default defineConfig({
   root: 'src/web',
   build: {

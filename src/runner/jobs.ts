@@ -1,4 +1,5 @@
 import type { Job } from 'agenda';
+import { createPending } from '../core/pending.ts';
 import { isDuplicate } from '../store/insert.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -10,12 +11,9 @@ const TOUCH_MS = 1500;
 /** Stopping Agenda neither waits for its jobs nor recalls one that it is about to begin. So this gives the wait. */
 export function defineJobs(runtime: Runtime): () => Promise<unknown> {
   const { agenda } = runtime;
-  const underWay = new Set<Promise<void>>();
+  const underWay = createPending();
   const tracked = (begin: (runtime: Runtime) => Promise<void>) => async (job: Job) => {
-    if (runtime.slots.isClosed()) return;
-    const work = begin(runtime);
-    underWay.add(work);
-    await keepLocked(job, work).finally(() => underWay.delete(work));
+    if (!runtime.slots.isClosed()) await keepLocked(job, underWay.track(begin(runtime)));
   };
   const recurring = { concurrency: 1, removeOnComplete: false };
   agenda.define('drive', (job: Job<{ runId: string }>) => driveAndSettle(runtime, job.attrs.data.runId), {
@@ -23,7 +21,7 @@ export function defineJobs(runtime: Runtime): () => Promise<unknown> {
   });
   agenda.define('sweep', tracked(sweep), recurring);
   agenda.define('retention', tracked(removeOldRuns), { ...recurring, lockLifetime: HOUR });
-  return () => Promise.allSettled(underWay);
+  return underWay.drained;
 }
 
 /** Or Agenda would start a second job beside a slow one, just when there is least room for it. */

@@ -182,6 +182,9 @@ describe('workers', () => {
     await ok(open(team.editor, top));
     expect((await ok(save(team.editor, top, [call(leaf), call(gate)]))).workers.allowed).toBe(false);
     expect(await workerGets(top)).toBe(403);
+    // Newest first: it was closed before the new version was there to be started.
+    const { items } = await ok(team.admin.get('audit?limit=3'));
+    expect(items.map(({ action }: any) => action)).toEqual(['run.start', 'runbook.save', 'runbook.workers']);
   });
 
   test('lose a runbook whose connection becomes approved', async () => {

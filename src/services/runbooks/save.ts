@@ -79,15 +79,17 @@ export async function saveRunbook(
   }
   warnings.push(...(await checkCallers(context, callers, runbooks, { ...runbooks, [slug]: definition })));
 
+  const opened = [current, ...callers].flatMap((runbook) => (runbook?.opened ? [runbook] : []));
+  const changesCallees = !isDeepStrictEqual(current?.callees, callees);
+  // A new call can go around a callee's approval and still reach the same runbooks, which no start would
+  // notice. So they close before the version is there, and neither a crash nor a start can fall in between.
+  if (changesCallees) for (const runbook of opened) await closeToWorkers(context, caller, runbook);
+
   const content = { version: (current?.version ?? 0) + 1, source, value: document.value, definition };
   await edit.commit({ runbook: slug, version: content.version }, () =>
     store(context, caller, slug, current, content),
   );
-  const opened = [current, ...callers].flatMap((runbook) => (runbook?.opened ? [runbook] : []));
-  if (!isDeepStrictEqual(current?.callees, callees)) {
-    // Though they may reach the same runbooks as before: a new call can go around a callee's approval.
-    for (const runbook of opened) await closeToWorkers(context, caller, runbook);
-  } else if (opened.length > 0) {
+  if (!changesCallees && opened.length > 0) {
     const slugs = opened.map((runbook) => runbook.slug);
     await closeOutdated(context, caller, await withCallees(context, project, slugs), connections);
   }
