@@ -1,6 +1,4 @@
-import { placesByName } from '../../definition/tree.ts';
-import { type RunFamily, waitingMember } from '../../engine/family.ts';
-import { definitionOf } from '../../engine/plan.ts';
+import type { RunFamily } from '../../engine/family.ts';
 import type { ActionName } from '../../engine/step-state.ts';
 import { COMMENT_LENGTH } from '../../services/runs/act.ts';
 import { msg } from '../../text/message.ts';
@@ -14,6 +12,7 @@ import { keep, recall } from '../notes.ts';
 import { runWithId, type Target, type Visit } from '../visit.ts';
 import type { Command } from '../words/parse.ts';
 import { folded, mistake } from '../words/typed.ts';
+import { askIfInDoubt } from './doubt.ts';
 import { NO_REPLY, notice, replacing, titled } from './notice.ts';
 import { needOf } from './runs.ts';
 
@@ -24,8 +23,8 @@ export async function actInWords(
 ): Promise<Reply> {
   const { action } = command;
   const comment = command.run ? command.comment : await commentInThread(visit, target, command.comment);
-  if (comment && (action === 'retry' || action === 'skip'))
-    await refuseOtherStep(visit, target, action, comment);
+  const asked = comment && (await askIfInDoubt(visit, target, { action, comment, isImplied: !command.run }));
+  if (asked) return asked;
   return doneInWords(
     visit,
     await visit.services.runs.act(target.caller, target.run, { action, comment }),
@@ -122,22 +121,4 @@ async function commentInThread(
   const { number } = (await services.runs.get(caller, run)).run.header;
   if (Number(typed) === number) return undefined;
   throw mistake(msg('chat.otherRunNeedsHash', { number, typed }));
-}
-
-/** Taken for a comment, the name in `retry drain` would have another step than `drain` sent again. */
-async function refuseOtherStep(
-  { services }: Visit,
-  { caller, run }: Target,
-  word: string,
-  comment: string,
-): Promise<void> {
-  const family = await services.runs.get(caller, run);
-  const member = waitingMember(family);
-  const waiting = member?.run.wait?.step;
-  const typed = folded(comment);
-  if (!member || waiting === undefined || folded(waiting) === typed) return;
-  const named = [member, family]
-    .flatMap((pinned) => [...placesByName(definitionOf(pinned)).keys()])
-    .find((name) => folded(name) === typed);
-  if (named) throw mistake(msg('chat.notThatStep', { word, waiting, named }));
 }

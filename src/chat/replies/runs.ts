@@ -93,7 +93,7 @@ export async function offerRuns(visit: Visit, word: keyof typeof FITTING, commen
     paragraph(comment && say(view, 'chat.withComment', { comment: oneLine(comment, 500) })),
     ...families.flatMap((family) => {
       const buttons = buttonsOf(family);
-      return entryOf(visit, family, note ? carrying(note, word, buttons) : buttons);
+      return entryOf(visit, family, note ? carrying(note, [word], buttons) : buttons);
     }),
     footnote(
       next !== undefined && say(view, 'chat.onlyNewest', { limit: MOST_OFFERED }),
@@ -189,14 +189,18 @@ function detailsButton(view: ViewContext, { run }: RunFamily): Button {
   return { label: say(view, 'chat.details'), press: encodePress({ do: 'status', run: run.header.id }) };
 }
 
-/** A comment was written for one act, so the buttons of the others go. */
-function carrying(note: string, word: string, buttons: Button[]): Button[] {
+/** Leaves only the buttons of the acts that a comment was written for. */
+export function carrying(note: string, words: string[], buttons: Button[]): Button[] {
   return buttons.flatMap((button) => {
     const press = pressOf(button);
     if (press?.do === 'status') return [button];
-    const isMeant = press?.do === 'act' && press.action === word;
+    const isMeant = press?.do === 'act' && words.includes(press.action);
     return isMeant ? [{ ...button, press: encodePress({ ...press, note }) }] : [];
   });
+}
+
+export function offers(buttons: Button[], action: ActionName): boolean {
+  return buttons.map(pressOf).some((press) => press?.do === 'act' && press.action === action);
 }
 
 function pressOf(button: Button): Press | undefined {

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../definition/limits.ts';
 import { msg } from '../../text/message.ts';
+import { isQuestion } from './doubts.ts';
 import { opensQuote, type Quoted, readQuoted } from './quotes.ts';
 import { echo, folded, mistake, splitWord, strayWord } from './typed.ts';
 
@@ -35,6 +36,7 @@ function readNext(text: string, { words, assignments, flags }: Arguments): strin
   const [head, name] = ASSIGNMENT.exec(text) ?? [];
   if (FLAG.test(text)) {
     const [flag, rest] = splitWord(text);
+    if (isQuestion(flag)) throw mistake(msg('chat.onlyAsked'));
     flags.push(`--${folded(flag.replace(FLAG, ''))}`);
     return rest;
   }

@@ -4,6 +4,7 @@ import type { RunMode } from '../../engine/header.ts';
 import type { ActionName } from '../../engine/step-state.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { type Assignment, readArguments } from './arguments.ts';
+import { beginsWithCount, isQuestion } from './doubts.ts';
 import { readQuoted } from './quotes.ts';
 import { asTyped, echo, folded, mistake, splitWord } from './typed.ts';
 
@@ -11,7 +12,7 @@ export const LONGEST_COMMAND = 40_000;
 
 const FLAGS = ['--live', '--test'];
 const RUN_NUMBER = /^(?:([^/]+)\/)?(#?)(\d{1,15})$/;
-const THE_ITEM = /^(?:this\s+)?item[.,:]?(?:\s+|$)/i;
+const THE_ITEM = /^(?:(?:this|the)\s+)?item[.,:]?(?:\s+|$)/i;
 const ASKS_FOR_HELP = /^(?:\?|help|-+[a-z][a-z-]*)$/;
 /** What people type for an act. By spelling alone, "stop" is nearest to "skip", which does the opposite. */
 const EVERYDAY_WORDS = Object.entries({
@@ -71,7 +72,7 @@ export function parseCommand(text: string, isInThread: boolean): Command {
     const [first, afterFirst] = splitWord(typed);
     const [word, rest] = splitWord(folded(first) === '/runbook' ? afterFirst : typed);
     const command = readerOf(folded(word) || 'run')(rest, isInThread);
-    if (onlyAsks(command, typed)) throw mistake(msg('chat.onlyAsked', { word: folded(word) }));
+    if (onlyAsks(command, typed)) throw mistake(msg('chat.onlyAsked'));
     return command;
   } catch (error) {
     if (error instanceof Refusal) return { word: 'mistake', reason: error.reason };
@@ -90,8 +91,14 @@ function readerOf(word: string): Reader {
 
 /** `retry?` and `skip --help` are no orders. A cancel needs no such care, as it is confirmed. */
 function onlyAsks(command: Command, typed: string): boolean {
+  if (command.word === 'answer') return command.assignments.length === 0 && isQuestion(typed);
   if (command.word !== 'act' || command.action === 'cancel') return false;
-  return command.comment === undefined ? /[?？]$/.test(typed) : ASKS_FOR_HELP.test(folded(command.comment));
+  const { action, comment = '' } = command;
+  // A rejection's reason is often a question.
+  return (
+    ASKS_FOR_HELP.test(folded(comment)) ||
+    isQuestion(action === 'reject' ? typed.replace(comment, '') : typed)
+  );
 }
 
 function readStart(text: string, implied: string[]): Command {
@@ -110,7 +117,7 @@ function readStart(text: string, implied: string[]): Command {
 
 function readAct(action: Exclude<ActionName, 'answer'>): Reader {
   return (text, isInThread) => {
-    const [run, rest] = readRunNumber(text, isInThread);
+    const [run, rest] = readRunNumber(text, isInThread || beginsWithCount(text));
     return { word: 'act', action, run, comment: unquoted(rest).replace(/^[.。．]$/, '') || undefined };
   };
 }

@@ -72,11 +72,45 @@ describe('typed acts', () => {
   it('do nothing when they name another step than the one that waits', async () => {
     const { step, path } = room.failing('call');
     const run = await room.runUntil('paused', [{ name: 'drain', type: 'set', vars: { a: 1 } }, step]);
-    for (const words of ['retry drain', `skip #${run.number} Drain.`])
+    for (const words of ['retry drain', 'retry from drain please', `skip #${run.number} Drain.`])
       expect(textOf(await worker.say(words, { thread: run.id }))).toContain('waits at call, not at drain');
     expect(room.target.requestsTo(path)).toHaveLength(1);
     await worker.say('skip call', { thread: run.id });
     await until(run, 'completed');
+  });
+
+  it('wait for a press when the comment holds back, or mentions another run', async () => {
+    const run = await atGate();
+    const say = (words: string) => editor.say(words, { thread: run.id });
+    expect(textOf(await say('approve looks good #9999'))).toContain('write #9999');
+    const asked = await say('approve not yet');
+    expect(labelsOf(asked)).toEqual(['Approve', 'Details']);
+    await until(run, 'awaiting_approval');
+
+    await editor.press(asked, 'Approve');
+    await until(run, { status: 'completed', steps: [{ output: { comment: 'not yet' } }] });
+  });
+
+  it('reject at once with a comment that holds back', async () => {
+    const run = await atGate();
+    await editor.say('reject not yet', { thread: run.id });
+    await until(run, 'paused');
+  });
+
+  it('offer both skips when the comment points at the item', async () => {
+    const after = { name: 'after', type: 'http', url: `${room.target.origin}/after-doubt` };
+    const steps = [room.failing('call').step, after];
+    const run = await room.runUntil('paused', [
+      { name: 'each', type: 'for_each', items: ['web-1', 'web-2'], steps },
+    ]);
+    const say = (words: string) => worker.say(words, { thread: run.id });
+    for (const words of ['skip this host', 'skip web-1 は停止中', 'skip web-1を', 'skip item web-2'])
+      expect(labelsOf(await say(words))).toEqual(['Skip', 'Skip this item', 'Details']);
+    await worker.press(await say('skip web-1'), 'Skip this item');
+    await until(run, 'paused');
+    await say('skip item web-2');
+    await until(run, 'completed');
+    expect(room.target.requestsTo('/after-doubt')).toEqual([]);
   });
 
   it('skip the rest of an item', async () => {

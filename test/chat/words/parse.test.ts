@@ -101,15 +101,27 @@ describe('a mistake', () => {
 });
 
 describe('a question about an act', () => {
-  it.each(['retry?', 'Approve #4？', 'skip ?', 'skip --help', 'retry —dry-run', 'approve help'])(
-    'does nothing: %j',
-    (text) => {
-      expect(complaint(text, true)).toContain('Nothing was done');
-    },
-  );
+  it.each([
+    'retry?',
+    'Approve #4？',
+    'skip ?',
+    'skip --help',
+    'retry —dry-run',
+    'approve help',
+    'approve? not sure',
+    'reject? not sure',
+    'skip or retry?',
+    'skip item?',
+    'approve していいですか',
+    'answer?',
+    'run probe --live?',
+  ])('does nothing: %j', (text) => {
+    expect(complaint(text, true)).toContain('Nothing was done');
+  });
 
   it('may be its comment', () => {
     expect(inThread('reject why now?')).toMatchObject({ action: 'reject', comment: 'why now?' });
+    expect(inThread('approve see /graph?host=a')).toMatchObject({ action: 'approve' });
   });
 });
 
@@ -130,12 +142,29 @@ describe('the run that an act is for', () => {
     expect(complaint('approve #4x2', true)).toContain('not a run');
   });
 
+  it.each(['retry 3 times', 'approve 2 hosts are fine', 'retry 5 min', 'retry ３ 回'])(
+    'is not the count in %j',
+    (text) => {
+      expect(parse(text)).toMatchObject({ word: 'act', run: undefined });
+    },
+  );
+
+  it.each([
+    'approve 3 looks good',
+    'retry 3 host is back',
+    'retry 3 回復した',
+    'retry 3 分かりました',
+    'approve #3 hosts are fine',
+  ])('is followed by a comment in %j', (text) => {
+    expect(parse(text)).toMatchObject({ run: { number: 3 } });
+  });
+
   it('may be in another project', () => {
     expect(parse('retry Pay/7')).toMatchObject({ run: { project: 'pay', number: 7 } });
     expect(inThread('retry pay/#7')).toMatchObject({ run: { project: 'pay', number: 7 } });
   });
 
-  it.each(['skip item 7', 'skip this item #7', 'skip-item 7', 'skip 7 item'])(
+  it.each(['skip item 7', 'skip this item #7', 'skip the item 7', 'skip-item 7', 'skip 7 item'])(
     'loses its item by %j',
     (text) => {
       expect(parse(text)).toEqual({ word: 'act', action: 'skip_item', run: { number: 7 } });

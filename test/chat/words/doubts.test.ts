@@ -1,0 +1,41 @@
+import { expect, it } from 'vitest';
+import { holdsBack, runsMentioned } from '../../../src/chat/words/doubts.ts';
+
+it.each([
+  'Not yet.',
+  'no',
+  'no, wait',
+  'don’t',
+  'later',
+  'after the backup',
+  'in 5 min',
+  'for now',
+  'しないで',
+  'はまだ',
+  '５分後に',
+])('holds back with %j', (comment) => {
+  expect(holdsBack(comment)).toBe(true);
+});
+
+it.each([
+  'no errors seen',
+  'not needed',
+  'once more',
+  'will fix later',
+  'wait_ready is flaky',
+  '5 min of errors is fine',
+  '問題ない',
+])('goes ahead with %j', (comment) => {
+  expect(holdsBack(comment)).toBe(false);
+});
+
+it.each(['run 43', 'looks good ＃４３', 'pay/43', '43 please', '実行 43', '43番'])(
+  'finds the run in %j',
+  (comment) => {
+    expect(runsMentioned(comment)).toEqual([43]);
+  },
+);
+
+it.each(['2 hosts are fine', 'web-43 is back', '2/3 are healthy'])('finds no run in %j', (comment) => {
+  expect(runsMentioned(comment)).toEqual([]);
+});
