@@ -1,19 +1,18 @@
 import { LIMITS } from '../definition/limits.ts';
 import { reachesCleanup } from '../definition/reach.ts';
 import type { Step } from '../definition/schema/steps.ts';
-import { withInnerSteps } from '../definition/tree.ts';
 import { msg } from '../text/message.ts';
 import { conflict, targetOf, tooLate } from './act-target.ts';
 import {
   approversOf,
-  assertSkippable,
   authorizeAnswer,
   authorizeBypass,
   authorizeDecision,
+  notSkippable,
 } from './authority.ts';
 import type { Act } from './events.ts';
 import { awaitedChildren } from './family.ts';
-import { unpassedGates, wasDealtWith } from './gates.ts';
+import { unpassedGates, unskippableIn } from './gates.ts';
 import { placeOf } from './plan.ts';
 import { findOutOfStarts } from './repeats.ts';
 import { end, passOver } from './results.ts';
@@ -62,13 +61,9 @@ function skipByHand(turn: Turn, act: Act, step: Step): void {
     throw conflict(msg('engine.noItemToSkip', { step: step.name }));
 
   const skipped = wholeItem ? siblings.slice(siblings.indexOf(step)) : [step];
-  // Skipping an item, a loop or a parallel step skips all that is left undone in it.
-  const loop = stateOf(turn.run, step).leftOff?.loop;
-  const hasItemsLeft = loop !== undefined && loop.ended < loop.items.length;
-  const undone = withInnerSteps(skipped).filter(
-    (inner) => hasItemsLeft || !wasDealtWith(stateOf(turn.run, inner)),
-  );
-  for (const affected of wholeItem && parent ? [...undone, parent] : undone) assertSkippable(affected);
+  const [unskippable] = unskippableIn(turn, skipped);
+  if (unskippable !== undefined) throw notSkippable(unskippable);
+  if (wholeItem && parent?.skippable === false) throw notSkippable(parent.name);
   noteAuthority(turn, authorizeBypass(turn, unpassedGates(turn, skipped), act));
 
   record(turn, act, step);

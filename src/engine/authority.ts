@@ -1,5 +1,5 @@
 import { Refusal } from '../core/refusal.ts';
-import type { Step, StepOf } from '../definition/schema/steps.ts';
+import type { StepOf } from '../definition/schema/steps.ts';
 import type { People } from '../definition/schema/values.ts';
 import { placesByName } from '../definition/tree.ts';
 import { type Message, msg } from '../text/message.ts';
@@ -59,7 +59,7 @@ export function authorizeBypass(pinned: PinnedRun, gates: readonly Gate[], who: 
     if (step?.type !== 'approval') throw new Error(`${gate.runbook} has no approval ${gate.step}.`);
     const escalated = gate.runbook === run.header.runbook && stateOf(run, step).question?.escalated === true;
     const people = approversOf(step, escalated);
-    assertSkippable(step);
+    if (step.skippable === false) throw notSkippable(step.name);
     if (step.skippable) return isAmong(people, who);
     if (step.quorum > 1)
       throw forbidden(msg('engine.quorumCannotBeSkipped', { step: step.name, quorum: step.quorum }));
@@ -68,8 +68,8 @@ export function authorizeBypass(pinned: PinnedRun, gates: readonly Gate[], who: 
   return !verdicts.includes(false);
 }
 
-export function assertSkippable(step: Step): void {
-  if (step.skippable === false) throw forbidden(msg('engine.notSkippable', { step: step.name }));
+export function notSkippable(step: string): Refusal {
+  return forbidden(msg('engine.notSkippable', { step }));
 }
 
 export function authorizeAnswer({ who: people }: StepOf<'ask'>, who: Participant): void {

@@ -1,7 +1,7 @@
 import { callsSoFar, callsUnder } from './call-budget.ts';
 import type { ChildReport } from './events.ts';
 import { reopened } from './fold-step.ts';
-import { unpassedGates } from './gates.ts';
+import { unpassedGates, unskippableIn } from './gates.ts';
 import type { Parentage, RunHeader } from './header.ts';
 import { withLock } from './lock.ts';
 import {
@@ -79,6 +79,7 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
     ctx: completed && !isBranch ? run.ctx : undefined,
     steps: isBranch ? namesOf(steps).map((name) => [name, stateOf(run, name)]) : undefined,
     gates: completed ? [] : unpassedGates(child, steps),
+    unskippable: completed ? [] : unskippableIn(child, steps),
     aftermath,
     unrepeatable: states.some(({ unrepeatable }) => unrepeatable),
     looselyApproved: run.looselyApproved,

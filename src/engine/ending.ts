@@ -2,8 +2,8 @@ import type { Step, StepOf } from '../definition/schema/steps.ts';
 import { withInnerSteps } from '../definition/tree.ts';
 import { runSteps } from './flow.ts';
 import { cleanupFollows, cleanupSteps, isCleanup, mainSteps, placeOf } from './plan.ts';
-import { passOver, skip } from './results.ts';
-import { type Ending, stateOf } from './run-state.ts';
+import { end, passOver } from './results.ts';
+import { childrenOf, type Ending, stateOf } from './run-state.ts';
 import { hasEnded } from './step-state.ts';
 import { endStopped } from './steps/outcome.ts';
 import { emit, type Turn } from './turn.ts';
@@ -61,6 +61,11 @@ function stopChildren(turn: Turn, abandoned: boolean): boolean {
 function giveUp(turn: Turn, steps: readonly Step[]): void {
   passOver(turn, steps, 'ended');
   for (const step of withInnerSteps(steps).reverse()) {
-    if (!hasEnded(stateOf(turn.run, step))) skip(turn, step, 'ended');
+    const state = stateOf(turn.run, step);
+    if (hasEnded(state)) continue;
+    // Abandoned children never report, so whatever doubt they hold must be assumed, or a caller would repeat them.
+    const isUnheard = childrenOf(turn.run, step).some(({ ended }) => !ended);
+    const doubt = { aftermath: 'may_have_taken_effect', unrepeatable: true } as const;
+    end(turn, step, { status: 'skipped', skipReason: 'ended', ...(isUnheard && doubt) });
   }
 }

@@ -31,6 +31,8 @@ export interface ChildReport extends ChildEnd {
   steps?: [string, StepState][];
   /** The approvals that it left unpassed. Left out, that is all of them. */
   gates?: Gate[];
+  /** Likewise, the steps that may not be skipped and that it left undone. */
+  unskippable?: string[];
   aftermath?: Aftermath;
   unrepeatable?: boolean;
   looselyApproved?: boolean;

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.ts';
 import type { StepChange } from './changes.ts';
-import { type StepState, UNSTARTED } from './step-state.ts';
+import { type StepResult, type StepState, UNSTARTED } from './step-state.ts';
 
 /** A step as it is before a start: only its counts and who last acted on it are left. */
 export function cleared({ attempt, starts, manualRetries, lastAct }: StepState): StepState {
@@ -26,7 +26,7 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
       return {
         ...attempted(state, at),
         automaticRetries: state.automaticRetries + 1,
-        previousOutput: state.output,
+        previousOutput: state.output ?? state.previousOutput,
       };
     case 'attempt_failed':
       return { ...state, error: change.error, output: change.output, wakeAt: change.retryAt, retrying: true };
@@ -44,7 +44,7 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         endedAt: at,
         wakeAt: undefined,
         retrying: undefined,
-        previousOutput: undefined,
+        previousOutput: endsWithoutNews(change.result) ? state.previousOutput : undefined,
         loop: undefined,
         leftOff: change.result.resumable
           ? { loop, blemished: state.blemished, unrepeatable: state.unrepeatable }
@@ -92,6 +92,11 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
     case 'round_started':
       return { ...state, wakeAt: undefined, loop: loop && { ...loop, round: change.round } };
   }
+}
+
+/** An attempt that was stopped, or failed with no output, must not make the next forget where a fleet has worked. */
+function endsWithoutNews({ status, skipReason, output }: StepResult): boolean {
+  return output === undefined && (status === 'failed' || status === 'cancelled' || skipReason === 'ended');
 }
 
 function attempted(state: StepState, at: number): StepState {

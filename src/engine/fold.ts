@@ -84,7 +84,7 @@ export function apply(run: RunState, change: Change, at: number): void {
       recountBlemishes(run);
       break;
     case 'failure_passed':
-      update(run, change.step, { passed: true });
+      update(run, change.step, { passed: true, previousOutput: undefined });
       run.blemished = true;
       if (change.isCleanup) run.failedCleanup = [...new Set([...run.failedCleanup, change.step])];
       break;

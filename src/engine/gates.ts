@@ -8,15 +8,7 @@ import type { Gate, StepState } from './step-state.ts';
 
 /** Every approval that running these steps can ask for, through synchronous calls too. */
 export function gatesIn(steps: readonly Step[], runbook: string, definitions: Definitions): Gate[] {
-  const visited = new Set([runbook]);
-  const collect = (step: Step, slug: string): Gate[] => {
-    if (step.type === 'approval') return [{ runbook: slug, step: step.name }];
-    if (step.type !== 'call') return innerSteps(step).flatMap((inner) => collect(inner, slug));
-    if (step.mode === 'async' || visited.has(step.runbook)) return [];
-    visited.add(step.runbook);
-    return own(definitions, step.runbook)?.steps.flatMap((inner) => collect(inner, step.runbook)) ?? [];
-  };
-  return steps.flatMap((step) => collect(step, runbook));
+  return stepsReached(steps, runbook, definitions, ({ type }) => type === 'approval');
 }
 
 /**
@@ -30,6 +22,53 @@ export function unpassedGates({ run, definitions }: PinnedRun, steps: readonly S
   });
 }
 
-export function wasDealtWith({ status, skipReason }: StepState): boolean {
+/**
+ * The steps with `skippable: false` that skipping these would leave undone, in loops, branches and callees too.
+ * As with approvals, one that was never reached counts.
+ */
+export function unskippableIn(pinned: PinnedRun, steps: readonly Step[]): string[] {
+  const { run, definitions } = pinned;
+  return steps.flatMap((step) => {
+    const state = stateOf(run, step);
+    if (wasDealtWith(state)) return [];
+    // Its inner steps' states tell of one item alone.
+    const loop = state.leftOff?.loop;
+    const hasItemsLeft = step.type === 'for_each' && (!loop || loop.ended < loop.items.length);
+    if (hasItemsLeft || (step.type === 'call' && !state.unskippable)) {
+      const reached = stepsReached([step], run.header.runbook, definitions, isUnskippable);
+      return reached.map((found) => found.step);
+    }
+    const below = state.unskippable ?? unskippableIn(pinned, innerSteps(step));
+    return isUnskippable(step) ? [step.name, ...below] : below;
+  });
+}
+
+function isUnskippable(step: Step): boolean {
+  return step.skippable === false;
+}
+
+/** The wanted ones among these steps, their inner steps and those of their synchronous callees. */
+function stepsReached(
+  steps: readonly Step[],
+  runbook: string,
+  definitions: Definitions,
+  isWanted: (step: Step) => boolean,
+): Gate[] {
+  const visited = new Set([runbook]);
+  const below = (step: Step, slug: string): Gate[] => {
+    if (step.type !== 'call') return collect(innerSteps(step), slug);
+    if (step.mode === 'async' || visited.has(step.runbook)) return [];
+    visited.add(step.runbook);
+    return collect(own(definitions, step.runbook)?.steps ?? [], step.runbook);
+  };
+  const collect = (list: readonly Step[], slug: string): Gate[] =>
+    list.flatMap((step) => [
+      ...(isWanted(step) ? [{ runbook: slug, step: step.name }] : []),
+      ...below(step, slug),
+    ]);
+  return collect(steps, runbook);
+}
+
+function wasDealtWith({ status, skipReason }: StepState): boolean {
   return status === 'completed' || (status === 'skipped' && skipReason !== 'ended');
 }

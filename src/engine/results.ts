@@ -9,7 +9,7 @@ import { gatesIn } from './gates.ts';
 import { namesOf } from './plan.ts';
 import { stateOf } from './run-state.ts';
 import { admit, charge, sizeOf } from './size.ts';
-import type { FailureCause, Gate, SkipReason, StepResult } from './step-state.ts';
+import type { Aftermath, FailureCause, Gate, SkipReason, StepResult } from './step-state.ts';
 import type { Outcome } from './task.ts';
 import { after, emit, type Turn } from './turn.ts';
 
@@ -19,6 +19,8 @@ export interface Failure {
   cause?: FailureCause;
   /** Left out, every approval in the step counts as unpassed. */
   gates?: Gate[];
+  unskippable?: string[];
+  aftermath?: Aftermath;
   permanent?: boolean;
   unrepeatable?: boolean;
   resumable?: boolean;
@@ -31,15 +33,18 @@ export function complete(turn: Turn, step: Step, result: Omit<StepResult, 'statu
     fail(turn, step, {
       error: msg('engine.ranButNotKept', { reason: tooLarge }),
       gates: [],
+      unskippable: step.type === 'call' ? [] : undefined,
       permanent: true,
       unrepeatable: !isSafeToRepeat(step),
     });
   else end(turn, step, { status: 'completed', ...result });
 }
 
-export function fail(turn: Turn, step: Step, failure: Failure): void {
+export function fail(turn: Turn, step: Step, given: Failure): void {
   const state = stateOf(turn.run, step);
-  const output = admit(turn, failure.output, sizeOf(state.output)) ? undefined : failure.output;
+  const tooLarge = admit(turn, given.output, sizeOf(state.output));
+  const output = tooLarge ? undefined : given.output;
+  const failure = tooLarge && 'targets' in step && step.targets ? withoutResults(given, tooLarge) : given;
   const error = withMockAdvice(turn, failure);
   charge(turn, error);
 
@@ -56,8 +61,9 @@ export function fail(turn: Turn, step: Step, failure: Failure): void {
   }
   const gates = failure.gates ?? gatesIn([step], turn.run.header.runbook, turn.definitions);
   const cause = failure.cause ?? (gates.length > 0 ? 'gate' : undefined);
-  const { unrepeatable, resumable } = failure;
-  end(turn, step, { status: 'failed', error, output, cause, gates, unrepeatable, resumable });
+  const { unskippable, aftermath, unrepeatable, resumable } = failure;
+  const left = { gates, unskippable, aftermath, unrepeatable, resumable };
+  end(turn, step, { status: 'failed', error, output, cause, ...left });
 
   const { ending } = turn.run;
   if (cause === 'unreachable' && (!ending || ending.status === 'completed')) {
@@ -108,6 +114,12 @@ export function skip(turn: Turn, step: Step, skipReason: SkipReason): void {
 export function passOver(turn: Turn, steps: readonly Step[], reason: SkipReason): void {
   const pending = withInnerSteps(steps).filter((step) => stateOf(turn.run, step).status === 'pending');
   if (pending.length > 0) emit(turn, { type: 'steps_passed_over', steps: namesOf(pending), reason });
+}
+
+/** Only its results say where a fleet's command has worked, so without them a retry would run it there again. */
+function withoutResults(failure: Failure, reason: Message): Failure {
+  const error = msg('engine.resultsNotKept', { error: failure.error, reason });
+  return { ...failure, error, permanent: true, unrepeatable: true };
 }
 
 function assignedBy(turn: Turn, steps: readonly Step[]): string[] {

@@ -72,6 +72,8 @@ export interface StepResult {
   error?: Message;
   cause?: FailureCause;
   gates?: Gate[];
+  /** The steps that may not be skipped and that a call's child left undone. */
+  unskippable?: string[];
   skipReason?: SkipReason;
   aftermath?: Aftermath;
   /** It did its work, or may have, without completing. Only a person may have it done again. */
@@ -120,6 +122,7 @@ export const UNSTARTED: StepState & Record<keyof StepState, unknown> = {
   error: undefined,
   cause: undefined,
   gates: undefined,
+  unskippable: undefined,
   skipReason: undefined,
   aftermath: undefined,
   unrepeatable: undefined,

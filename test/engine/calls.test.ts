@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { actOf, english, POST, start, times, worker } from './support.ts';
+import { actOf, english, GET, POST, start, times, worker } from './support.ts';
 
 const calling = (slug: string, fields = '') => `[{ name: sub, type: call, runbook: ${slug}, ${fields} }]`;
 const NOTHING = '[{ name: a, type: wait, duration: 0 }]';
@@ -97,4 +97,57 @@ test('an unknown outcome is not forgotten when the run between it and a caller i
   run.crash();
   run.world.submit(run.state.children[0]!.id, actOf('cancel', worker));
   expect([run.status, run.step('c').cause, run.sent]).toEqual(['paused', 'unknown', ['a']]);
+});
+
+test.each([
+  ['a callee', '{ name: c, type: call, runbook: leaf }'],
+  ['a branch', `{ name: p, type: parallel, branches: [{ name: x, steps: [{ name: a, ${POST} }] }] }`],
+])('no caller repeats a run that was abandoned before %s of it had stopped', (_, step) => {
+  const run = start(calling('sub', 'on_failure: { goto: sub }'), {
+    callees: { sub: `[${step}]`, leaf: `[{ name: a, ${POST} }]` },
+  });
+  for (const abandon of [false, true])
+    run.world.submit(run.state.children[0]!.id, actOf('cancel', worker, { abandon }));
+  expect([run.status, run.step('sub').cause, run.sent]).toEqual(['paused', 'unknown', ['a']]);
+});
+
+test("whoever may retry a call is warned of its callee's unknown outcome", () => {
+  const run = start(calling('sub'), { callees: { sub: `[{ name: a, ${POST} }]` } });
+  run.crash();
+  run.cancelChild();
+  expect([run.status, run.step('sub').aftermath]).toEqual(['paused', 'may_have_taken_effect']);
+});
+
+const GUARDED = `[{ name: a, ${GET} }, { name: check, ${GET}, skippable: false }, { name: b, ${GET} }]`;
+
+test.each([
+  ['before', 0, /check can't be skipped/],
+  ['at', 1, /check can't be skipped/],
+  ['after', 2, /not refused/],
+])(
+  'a call whose callee was cancelled %s an unskippable step is skipped only if that is done',
+  (_, done, verdict) => {
+    for (const callees of [{ sub: GUARDED }, { sub: calling('leaf'), leaf: GUARDED }] as Record<
+      string,
+      string
+    >[]) {
+      const run = start(calling('sub'), { callees });
+      times(done, () => run.ok());
+      run.fail();
+      run.world.submit(run.state.children[0]!.id, actOf('cancel', worker));
+      expect(run.refused('skip', worker)).toMatch(verdict);
+    }
+  },
+);
+
+test("neither an inactive callee nor a skipped item gets round a callee's unskippable step", () => {
+  const callees = { sub: GUARDED };
+  const inactive = start(calling('sub'), { callees, isActive: () => false });
+  expect(inactive.refused('skip', worker)).toMatch(/check can't be skipped/);
+  const run = start(
+    `[{ name: loop, type: for_each, items: [1], steps: [{ name: a, ${GET} }, { name: sub, type: call, runbook: sub }] }]`,
+    { callees },
+  );
+  run.fail();
+  expect(run.refused('skip_item', worker)).toMatch(/check can't be skipped/);
 });

@@ -39,12 +39,13 @@ export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given
 }
 
 export function receiveCallReport(turn: Turn, step: Call, child: ChildLink, report: ChildReport): void {
-  const { gates, unrepeatable } = report;
+  const { gates, unskippable, unrepeatable } = report;
+  // An asynchronous child that a cancel overtook goes on, and a doubt must reach our caller and whoever may retry.
+  const mayHaveActed = report.status === 'started' || report.cause === 'unknown';
+  const aftermath = report.aftermath ?? (mayHaveActed ? 'may_have_taken_effect' : undefined);
+  const left = { gates, unskippable, aftermath, unrepeatable };
   if (child.cancel) {
-    // An asynchronous child that was started before the cancel reached it goes on, and a doubt must reach our caller.
-    const mayHaveActed = report.status === 'started' || report.cause === 'unknown';
-    const aftermath = report.aftermath ?? (mayHaveActed ? 'may_have_taken_effect' : undefined);
-    end(turn, step, { status: 'skipped', skipReason: 'ended', gates, aftermath, unrepeatable });
+    end(turn, step, { status: 'skipped', skipReason: 'ended', ...left });
   } else if (report.status === 'completed' || report.status === 'started') {
     const preview = previewOf(step, ownScope(turn, step.name));
     complete(turn, step, { output: { ...report.ctx, execution_mode: step.mode }, preview, unrepeatable });
@@ -54,6 +55,6 @@ export function receiveCallReport(turn: Turn, step: Call, child: ChildLink, repo
       report.number === undefined
         ? reason
         : msg('engine.calleeFailed', { runbook: step.runbook, number: report.number, reason });
-    fail(turn, step, { error, gates, cause: report.cause, unrepeatable });
+    fail(turn, step, { error, cause: report.cause, ...left });
   }
 }

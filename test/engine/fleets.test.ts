@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { GET, STOPPED, start, times } from './support.ts';
+
+const FLEET = 'name: fleet, type: command, connection: prod, targets: { tags: { role: web } }, run: uptime';
+const PARTLY = { results: [{ instance: 'i-0123456789abcdef0', status: 'completed' }] };
+
+test('a retry that another branch stops does not forget where the command has worked', () => {
+  const run = start(`
+    - name: p
+      type: parallel
+      branches: [{ name: x, steps: [{ ${FLEET} }] }, { name: y, steps: [{ name: a, ${GET} }] }]`);
+  run.fail('fleet', PARTLY);
+  run.answer(STOPPED, 'a');
+  run.act('retry');
+  run.fail('a');
+  run.answer(STOPPED, 'fleet');
+  run.act('retry');
+  expect(run.task('fleet').task.previousOutput).toEqual(PARTLY);
+});
+
+test('nor does an attempt that fails with no output, or keeps killing its sender', () => {
+  const run = start(`[{ ${FLEET}, retries: 2, retry_delay: 0 }]`);
+  run.fail('fleet', PARTLY);
+  run.fail();
+  times(6, () => run.crash());
+  run.act('retry');
+  expect(run.task().task.previousOutput).toEqual(PARTLY);
+});
+
+test('a fleet whose results are too large to keep is not run again by itself, and says why', () => {
+  const run = start(`[{ ${FLEET}, retries: 1, retry_delay: 0, on_failure: { goto: fleet } }]`);
+  run.fail('fleet', { results: ['x'.repeat(2 ** 21)] });
+  expect([run.status, run.sent]).toEqual(['paused', ['fleet']]);
+  expect(run.error('fleet')).toMatch(/^boom.*a retry would also run where it has just worked/);
+});
