@@ -1,7 +1,8 @@
 import { targetOf, tooLate } from '../engine/act-target.ts';
-import { approversOf, authorizeAnswer, authorizeDecision } from '../engine/authority.ts';
+import { approversOf, authorizeAnswer, authorizeBypass, authorizeDecision } from '../engine/authority.ts';
 import type { Act } from '../engine/events.ts';
 import type { RunFamily } from '../engine/family.ts';
+import { unpassedGates } from '../engine/gates.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import { isFinal, stateOf } from '../engine/run-state.ts';
 import { awaitsPerson } from '../engine/step-state.ts';
@@ -13,7 +14,7 @@ import type { RunContext, RunRef } from './runs/context.ts';
 import type { Started, StartRequest } from './runs/index.ts';
 import { startableBy, startRun } from './runs/start.ts';
 
-type Confirmable = ActRequest & { action: 'reject' | 'answer' | 'cancel' };
+type Confirmable = ActRequest & { action: 'reject' | 'answer' | 'skip' | 'cancel' };
 
 /** For a surface that shows a form or a confirmation first: nobody fills one in only to be refused. */
 export interface Preflight {
@@ -56,7 +57,8 @@ function assertPossible(pinned: PinnedRun, act: Act): void {
   }
   const step = targetOf(pinned, act);
   const state = stateOf(run, step);
-  if (awaitsPerson(state) && act.action === 'answer' && step.type === 'ask') authorizeAnswer(step, act);
+  if (act.action === 'skip') authorizeBypass(pinned, unpassedGates(pinned, [step]), act);
+  else if (awaitsPerson(state) && act.action === 'answer' && step.type === 'ask') authorizeAnswer(step, act);
   else if (awaitsPerson(state) && act.action === 'reject' && step.type === 'approval')
     authorizeDecision(run, step, approversOf(step, state.question?.escalated === true), act, false);
   else throw tooLate(pinned, act, step.name);

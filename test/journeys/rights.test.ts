@@ -91,6 +91,10 @@ const cancelsInWords: Way = async (person, { name }, isAllowed) => {
   await person.types(`cancel ${name}`);
   if (isAllowed) await person.presses(await person.reads(`Cancel run ${name}?`), 'Cancel run');
 };
+const skipsInWords: Way = async (person, { name }, isAllowed) => {
+  await person.types(`skip ${name}`);
+  if (isAllowed) await person.presses(await person.reads('nobody has approved them'), 'Skip');
+};
 
 test.each<[string, string, string[], Way]>([
   ['"approve"', 'gate', DECIDERS, types('approve')],
@@ -98,7 +102,7 @@ test.each<[string, string, string[], Way]>([
   ['"reject"', 'gate', DECIDERS, types('reject')],
   ['Reject', 'gate', DECIDERS, presses('Reject')],
   ['Reject with a comment', 'gate', DECIDERS, rejectsWithComment],
-  ['"skip"', 'gate', DECIDERS, types('skip')],
+  ['"skip"', 'gate', DECIDERS, skipsInWords],
   ['Skip', 'gate', DECIDERS, presses('Skip')],
   ['"answer"', 'task', RUNNERS, types('answer')],
   ['Done', 'task', RUNNERS, presses('Done')],

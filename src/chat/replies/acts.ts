@@ -23,7 +23,8 @@ export async function actInWords(
 ): Promise<Reply> {
   const { action } = command;
   const comment = command.run ? command.comment : await commentInThread(visit, target, command.comment);
-  const asked = comment && (await askIfInDoubt(visit, target, { action, comment, isImplied: !command.run }));
+  const typed = { action, comment: comment ?? '', isImplied: !command.run };
+  const asked = (comment || action === 'skip') && (await askIfInDoubt(visit, target, typed));
   if (asked) return asked;
   return doneInWords(
     visit,

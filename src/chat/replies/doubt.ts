@@ -38,11 +38,12 @@ export async function askIfInDoubt(visit: Visit, target: Target, typed: Typed): 
   const aboutItem = itemMeant(member, wait, typed);
   const doubt =
     otherRunMeant(family, typed) ??
+    (await gateSkipped(visit, target, member, wait, typed)) ??
     heldBack(typed) ??
     aboutItem ??
     otherStepMeant(family, member, wait, typed);
   if (!doubt) return undefined;
-  const note = await keep(visit, 'comment', typed.comment);
+  const note = typed.comment ? await keep(visit, 'comment', typed.comment) : undefined;
   const buttons = carrying(note, aboutItem ? ['skip', 'skip_item'] : [typed.action], choices);
   const blocks = [paragraph(translate(doubt, view.locale)), ...entryOf(visit, family, buttons)];
   return titled(say(view, 'chat.doubtTitle'), blocks, 'attention');
@@ -52,6 +53,19 @@ function otherRunMeant({ run }: RunFamily, { comment, isImplied }: Typed): Messa
   const { number } = run.header;
   const other = runsMentioned(comment).find((mentioned) => mentioned !== number);
   return isImplied && other !== undefined ? msg('chat.doubtRun', { number, other }) : undefined;
+}
+
+/** As the button does. A `skip` that was typed for a failed step may arrive when the run has gone on to an approval. */
+async function gateSkipped(
+  { services }: Visit,
+  { caller, run }: Target,
+  member: PinnedRun,
+  wait: Wait,
+  { action }: Typed,
+): Promise<Message | undefined> {
+  if (action !== 'skip' || placeOf(member, wait.step).step.type !== 'approval') return undefined;
+  await services.preflight.act(caller, run, { action });
+  return msg('chat.doubtGate', { step: wait.step });
 }
 
 /** `reject not yet` means what it does. */

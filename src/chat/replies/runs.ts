@@ -190,7 +190,7 @@ function detailsButton(view: ViewContext, { run }: RunFamily): Button {
 }
 
 /** Leaves only the buttons of the acts that a comment was written for. */
-export function carrying(note: string, words: string[], buttons: Button[]): Button[] {
+export function carrying(note: string | undefined, words: string[], buttons: Button[]): Button[] {
   return buttons.flatMap((button) => {
     const press = pressOf(button);
     if (press?.do === 'status') return [button];

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../definition/limits.ts';
 import type { Step } from '../../definition/schema/steps.ts';
-import { placesByName, withInnerSteps } from '../../definition/tree.ts';
-import { unpassedGates } from '../../engine/gates.ts';
+import { placesByName } from '../../definition/tree.ts';
+import { unpassedGates, unskippableIn } from '../../engine/gates.ts';
 import { definitionOf, type PinnedRun, placeOf } from '../../engine/plan.ts';
 import { stateOf, type Wait } from '../../engine/run-state.ts';
 import type { Button } from '../card.ts';
@@ -48,9 +48,9 @@ export function remediesOf(pinned: PinnedRun, wait: Wait): Remedy[] {
   const remedies: Remedy[] = [];
   if (status === 'failed' && starts < LIMITS.starts)
     remedies.push(step.type === 'approval' ? 'request_again' : step.type === 'ask' ? 'ask_again' : 'retry');
-  if (!maySkip(pinned, step, [step])) return remedies;
+  if (!maySkip(pinned, [step])) return remedies;
   const isItem = parent?.type === 'for_each' && parent.skippable !== false;
-  const maySkipItem = isItem && maySkip(pinned, step, siblings.slice(siblings.indexOf(step)));
+  const maySkipItem = isItem && maySkip(pinned, siblings.slice(siblings.indexOf(step)));
   return maySkipItem ? [...remedies, 'skip', 'skip_item'] : [...remedies, 'skip'];
 }
 
@@ -102,13 +102,12 @@ function pressOf(choice: Choice, target: { run: string; step: string; attempt: n
 }
 
 /** Whether there is anyone at all whom the engine would let skip this. */
-function maySkip(pinned: PinnedRun, step: Step, skipped: readonly Step[]): boolean {
-  const failed = withInnerSteps([step]).filter((inner) => stateOf(pinned.run, inner).status === 'failed');
+function maySkip(pinned: PinnedRun, skipped: readonly Step[]): boolean {
   const gates = unpassedGates(pinned, skipped).flatMap(
     (gate) => placesByName(definitionOf(pinned, gate.runbook)).get(gate.step)?.step ?? [],
   );
   return (
-    [step, ...failed, ...gates].every(({ skippable }) => skippable !== false) &&
-    gates.every((gate) => gate.type === 'approval' && gate.quorum === 1)
+    unskippableIn(pinned, skipped).length === 0 &&
+    gates.every((gate) => gate.type === 'approval' && gate.skippable !== false && gate.quorum === 1)
   );
 }

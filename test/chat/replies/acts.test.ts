@@ -79,6 +79,16 @@ describe('typed acts', () => {
     await until(run, 'completed');
   });
 
+  it('pass no approval by "skip" without a press, and offer none to someone who could not approve', async () => {
+    const run = await atGate();
+    expect(labelsOf(await worker.say('skip', { thread: run.id }))).not.toContain('Skip');
+    const offer = await editor.say('skip', { thread: run.id });
+    expect(textOf(offer)).toContain('waits at the approval gate');
+    await until(run, 'awaiting_approval');
+    await editor.press(offer, 'Skip');
+    await until(run, { status: 'completed', steps: [{ status: 'skipped' }] });
+  });
+
   it('wait for a press when the comment holds back, or mentions another run', async () => {
     const run = await atGate();
     const say = (words: string) => editor.say(words, { thread: run.id });
