@@ -1,6 +1,7 @@
 import type { Step, StepOf } from '../definition/schema/steps.ts';
 import { withInnerSteps } from '../definition/tree.ts';
 import { runSteps } from './flow.ts';
+import { unskippableIn } from './gates.ts';
 import { cleanupFollows, cleanupSteps, isCleanup, mainSteps, placeOf } from './plan.ts';
 import { end, passOver } from './results.ts';
 import { childrenOf, type Ending, stateOf } from './run-state.ts';
@@ -66,6 +67,8 @@ function giveUp(turn: Turn, steps: readonly Step[]): void {
     // Abandoned children never report, so whatever doubt they hold must be assumed, or a caller would repeat them.
     const isUnheard = childrenOf(turn.run, step).some(({ ended }) => !ended);
     const doubt = { aftermath: 'may_have_taken_effect', unrepeatable: true } as const;
-    end(turn, step, { status: 'skipped', skipReason: 'ended', ...(isUnheard && doubt) });
+    // An ended loop no longer knows whether it had items left.
+    const unskippable = state.loop && unskippableIn(turn, [step]);
+    end(turn, step, { status: 'skipped', skipReason: 'ended', unskippable, ...(isUnheard && doubt) });
   }
 }

@@ -30,17 +30,22 @@ export function unskippableIn(pinned: PinnedRun, steps: readonly Step[]): string
   const { run, definitions } = pinned;
   return steps.flatMap((step) => {
     const state = stateOf(run, step);
-    if (wasDealtWith(state)) return [];
-    // Its inner steps' states tell of one item alone.
-    const loop = state.leftOff?.loop;
-    const hasItemsLeft = step.type === 'for_each' && (!loop || loop.ended < loop.items.length);
-    if (hasItemsLeft || (step.type === 'call' && !state.unskippable)) {
+    if (wasDealtWith(state) || state.passed) return [];
+    // A loop's inner steps tell of one item alone, and a call has none.
+    const mayHideMore = step.type === 'call' || (step.type === 'for_each' && hasItemsLeft(state));
+    if (mayHideMore && !state.unskippable) {
       const reached = stepsReached([step], run.header.runbook, definitions, isUnskippable);
       return reached.map((found) => found.step);
     }
     const below = state.unskippable ?? unskippableIn(pinned, innerSteps(step));
-    return isUnskippable(step) ? [step.name, ...below] : below;
+    return isUnskippable(step) ? [...new Set([step.name, ...below])] : below;
   });
+}
+
+/** Whether any item has yet to have its round. */
+function hasItemsLeft(state: StepState): boolean {
+  const loop = state.loop ?? state.leftOff?.loop;
+  return !loop || loop.round + 1 < loop.items.length;
 }
 
 function isUnskippable(step: Step): boolean {

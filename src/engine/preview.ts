@@ -25,8 +25,8 @@ export function previewOf(step: Step, scope: Scope): Preview {
 }
 
 function describe(step: Step, scope: Scope): Preview {
-  const show = (value: Json | undefined): string =>
-    value === undefined ? '' : readable(known(value, scope));
+  const show = (value: Json | undefined, known = filler(scope)): string =>
+    value === undefined ? '' : readable(known(value));
   switch (step.type) {
     case 'command':
     case 'script':
@@ -35,7 +35,8 @@ function describe(step: Step, scope: Scope): Preview {
         detail: commandText(step, scope),
       };
     case 'http': {
-      const query = Object.entries(step.query).map(([name, value]) => `${name}=${show(value)}`);
+      const known = filler(scope);
+      const query = Object.entries(step.query).map(([name, value]) => `${name}=${show(value, known)}`);
       const url = query.length > 0 ? `${show(step.url)}?${query.join('&')}` : show(step.url);
       return { target: `${step.method} ${url}`, detail: show(step.body) };
     }
@@ -53,20 +54,29 @@ function describe(step: Step, scope: Scope): Preview {
 }
 
 function commandText(step: StepOf<'command' | 'script'>, scope: Scope): string {
-  const env = Object.entries(step.env).map(
-    ([name, value]) => `${name}=${JSON.stringify(known(value, scope))}`,
-  );
+  const known = filler(scope);
+  const env = Object.entries(step.env).map(([name, value]) => `${name}=${JSON.stringify(known(value))}`);
   return [...env, fillPlaceholders(scriptOf(step), scope.placeholders ?? {})].join('\n');
 }
 
-function known(value: Json, scope: Scope): Json {
-  if (Array.isArray(value)) return value.map((item) => known(item, scope));
-  if (isJsonObject(value)) return mapValues(value, (item) => known(item, scope));
-  if (typeof value !== 'string') return value;
+/** Fills in templates until there is more than a preview shows: each has a budget, but nothing bounds their sum. */
+function filler(scope: Scope): (value: Json) => Json {
+  let room = DETAIL_LENGTH;
+  return function known(value): Json {
+    if (Array.isArray(value)) return value.map(known);
+    if (isJsonObject(value)) return mapValues(value, known);
+    if (typeof value !== 'string' || room < 0) return value;
+    const filled = fill(value, scope);
+    room -= readable(filled).length;
+    return filled;
+  };
+}
+
+function fill(template: string, scope: Scope): Json {
   try {
-    return renderValue(value, scope);
+    return renderValue(template, scope);
   } catch (error) {
-    if (error instanceof ExpressionError) return renderKnown(value, scope);
+    if (error instanceof ExpressionError) return renderKnown(template, scope);
     throw error;
   }
 }

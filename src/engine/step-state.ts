@@ -72,7 +72,7 @@ export interface StepResult {
   error?: Message;
   cause?: FailureCause;
   gates?: Gate[];
-  /** The steps that may not be skipped and that a call's child left undone. */
+  /** The steps that may not be skipped and that a call's child, or a loop that was cut short, left undone. */
   unskippable?: string[];
   skipReason?: SkipReason;
   aftermath?: Aftermath;

@@ -151,3 +151,28 @@ test("neither an inactive callee nor a skipped item gets round a callee's unskip
   run.fail();
   expect(run.refused('skip_item', worker)).toMatch(/check can't be skipped/);
 });
+
+test.each([
+  ['[1]', /not refused/],
+  ['[1, 2]', /check can't be skipped/],
+])(
+  'a call that was cancelled in a loop over %s is skipped only if no item still needs its unskippable step',
+  (items, verdict) => {
+    const sub = `[{ name: loop, type: for_each, items: ${items}, steps: ${GUARDED} }]`;
+    const run = start(calling('sub'), { callees: { sub } });
+    times(2, () => run.ok());
+    run.fail();
+    run.cancelChild();
+    expect(run.refused('skip', worker)).toMatch(verdict);
+  },
+);
+
+test('a call whose callee completed may be skipped though its variables are too large to keep', () => {
+  const sets = times(
+    2,
+    (index) => `{ name: s${index}, type: set, vars: { v${index}: "{{ 'x' * 1100000 }}" }, skippable: false }`,
+  );
+  const run = start(calling('sub'), { callees: { sub: `[${sets}]` }, observe: undefined });
+  run.act('skip');
+  expect(run.status).toBe('completed');
+});

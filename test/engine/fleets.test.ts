@@ -33,3 +33,17 @@ test('a fleet whose results are too large to keep is not run again by itself, an
   expect([run.status, run.sent]).toEqual(['paused', ['fleet']]);
   expect(run.error('fleet')).toMatch(/^boom.*a retry would also run where it has just worked/);
 });
+
+test("a fleet is warned of when its branch's results don't fit into the run", () => {
+  const gets = times(4, (index) => `{ name: s${index}, ${GET} }`);
+  const run = start(
+    `[${gets}, { name: p, type: parallel, branches: [{ name: x, steps: [{ ${FLEET} }] }] }]`,
+    { observe: undefined },
+  );
+  times(4, () => run.ok({ body: 'x'.repeat(2 ** 21 - 20) }));
+  run.fail('fleet', PARTLY);
+  expect([run.step('fleet').output, run.step('fleet').aftermath]).toEqual([
+    undefined,
+    'may_have_taken_effect',
+  ]);
+});

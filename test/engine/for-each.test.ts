@@ -149,3 +149,15 @@ test("any item may go through env, and a script's own ${item} is no placeholder"
   );
   expect(run.sent).toEqual(['a']);
 });
+
+test.each(['skip', 'skip_item'] as const)(
+  '%s is allowed once the unskippable steps of that item are done',
+  (action) => {
+    const run = over(['x', 'y'], `{ name: a, ${GET}, skippable: false }, { name: b, ${GET} }`);
+    run.ok();
+    run.fail();
+    run.act(action);
+    run.finish();
+    expect([run.status, run.sent]).toEqual(['completed', ['a', 'b', 'a', 'b']]);
+  },
+);

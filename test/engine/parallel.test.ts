@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { COMMAND, GET, lead, POST, STOPPED, start, times } from './support.ts';
+import { BOOM, COMMAND, GET, lead, POST, STOPPED, start, times } from './support.ts';
 
 const both = (fields = '', sibling = POST) =>
   start(`
@@ -85,4 +85,24 @@ test('a cancel reaches every branch, and a repeat meanwhile abandons nothing', (
     'cancelled',
     'cancelled',
   ]);
+});
+
+test("a step that has worked is warned of, though another branch's failure is the one that is shown", () => {
+  const run = both('fail_fast: false');
+  run.fail('a');
+  run.answer({ kind: 'failed', error: BOOM, output: {}, permanent: true }, 'c');
+  expect(run.error('p')).toMatch(/left/);
+  expect([run.step('a').aftermath, run.step('c').aftermath]).toEqual([undefined, 'may_have_taken_effect']);
+});
+
+test('an unskippable step that its own goto has passed does not forbid skipping the rest', () => {
+  const run = start(`
+    - name: p
+      type: parallel
+      branches:
+        - name: left
+          steps: [{ name: a, ${GET}, skippable: false, on_failure: { goto: b } }, { name: b, ${GET} }]`);
+  times(2, () => run.fail());
+  run.act('skip');
+  expect(run.status).toBe('completed');
 });

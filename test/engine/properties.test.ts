@@ -1,55 +1,9 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { automaticRetries, placesByName } from '../../src/definition/tree.ts';
-import type { Decision } from '../../src/engine/decide.ts';
-import type { RunEvent } from '../../src/engine/events.ts';
-import { isFinal, nextDeadline, type RunState, stateOf } from '../../src/engine/run-state.ts';
-import { createWorld, type World } from '../../src/simulation/world.ts';
-import { play, randomMoves, runOut, search, settle } from './random-play.ts';
-import { definitionsOf, randomRunbooks } from './random-runbooks.ts';
-import { actOf, editor, lead, refusalOf, withoutUndefined } from './support.ts';
-
-interface Game {
-  world: World;
-  definitions;
-  /** Plays the random moves, showing each decision to `observe`. */
-  play(observe?: (decision: Required<Decision>, stored: RunState, event: RunEvent) => void, allows?): void;
-}
-
-function always(check: (game: Game) => void, detours = true) {
-  const settings = fc.record({
-    capacity: fc.constantFrom(undefined, undefined, 1),
-    mode: fc.constantFrom('live', 'live', 'live', detours ? 'test' : 'live'),
-  });
-  const property = fc.property(
-    fc.noBias(randomRunbooks(detours)),
-    fc.noBias(randomMoves),
-    settings,
-    (drafts, moves, { capacity, mode }) => {
-      const definitions = definitionsOf(drafts);
-      let observer: Parameters<Game['play']>[0];
-      const world = createWorld({
-        definitions,
-        capacity,
-        manual: true,
-        observe: (...seen) => observer?.(...seen),
-      });
-      world.start({ runbook: 'main', mode, startedBy: editor.actor });
-      check({
-        world,
-        definitions,
-        play(observe, allows) {
-          observer = observe;
-          play(world, moves, allows);
-        },
-      });
-    },
-  );
-  fc.assert(property, search(150));
-}
-
-const placeIn = (definitions, run: RunState, name: string) =>
-  placesByName(definitions[run.header.runbook]).get(name)!;
+import { automaticRetries, innerSteps } from '../../src/definition/tree.ts';
+import { childrenOf, isFinal, nextDeadline, type RunState, stateOf } from '../../src/engine/run-state.ts';
+import { always, CALL_CHAINS, NO_DETOURS } from './random-game.ts';
+import { runOut, settle } from './random-play.ts';
+import { actOf, lead, refusalOf, withoutUndefined } from './support.ts';
 
 test('the stored journal folds to what was decided, and neither an earlier state nor a finished run changes', () => {
   always(({ world, play }) => {
@@ -97,10 +51,10 @@ test('a run never hangs, and one cancel is enough to end it', () => {
 });
 
 test('no limit is ever passed, even when everything fails', () => {
-  always(({ world, definitions, play }) => {
+  always(({ world, placeIn, play }) => {
     play(({ run }) => {
       for (const [name, state] of run.steps) {
-        const { step } = placeIn(definitions, run, name);
+        const { step } = placeIn(run, name);
         const rounds = step.type === 'retry_loop' ? step.max_attempts : state.loop?.items.length;
         const isWithin =
           state.starts <= 10 &&
@@ -118,7 +72,7 @@ test('no limit is ever passed, even when everything fails', () => {
 });
 
 test('nothing after an approval starts, through calls and loops too, while its approver withholds consent', () => {
-  always(({ world, definitions, play }) => {
+  always(({ world, definitions, placeIn, play }) => {
     const isGated = (step) =>
       step.type === 'approval' ||
       (step.type === 'call' && step.mode === 'sync' ? definitions[step.runbook] : step).steps?.some(isGated);
@@ -126,54 +80,51 @@ test('nothing after an approval starts, through calls and loops too, while its a
       ({ run, entry }) => {
         for (const change of entry.changes) {
           if (change.type !== 'step_started') continue;
-          const { step, siblings, isCleanup } = placeIn(definitions, run, change.step);
+          const { step, siblings, isCleanup } = placeIn(run, change.step);
           if (!isCleanup) expect(siblings.slice(0, siblings.indexOf(step)).filter(isGated)).toEqual([]);
         }
         if (run.status === 'completed' && !run.header.parent?.branch)
           expect(definitions[run.header.runbook].steps.filter(isGated)).toEqual([]);
       },
-      (action, who) => who !== lead || !['approve', 'skip', 'skip_item'].includes(action),
+      { allows: (action, who) => who !== lead || !['approve', 'skip', 'skip_item'].includes(action) },
     );
     runOut(world);
-  }, false);
+  }, NO_DETOURS);
 });
 
-const isUnsafe = ({ idempotent, instance, method, action }: any) =>
-  !idempotent && (instance || method === 'POST' || action?.includes('Reboot'));
-
-test('an unsafe request whose outcome is unknown is never repeated without a person', () => {
-  always(({ world, definitions, play }) => {
-    /** The same work: this step, for the same items, reached through the same calls. */
-    const workOf = (run: RunState, name: string): string => {
-      const { id, parent } = run.header;
-      const loop = placeIn(definitions, run, name).parent;
-      const here = loop?.type === 'for_each' ? `${name}[${stateOf(run, loop).loop?.round}]` : name;
-      if (!parent || parent.kind === 'async') return `${id}/${here}`;
-      const caller = world.run(parent.id);
-      return `${workOf(caller, caller.children.find((child) => child.id === id)!.step!)}/${here}`;
+test('no skip by hand leaves an unskippable step undone, in a callee either', () => {
+  always(({ world, definitions, placeIn, play }) => {
+    const below = (step) => (step.type === 'call' ? definitions[step.runbook].steps : innerSteps(step));
+    const holdsUnskippable = (step) => step.skippable === false || below(step).some(holdsUnskippable);
+    const isLeftUndone = (run: RunState, step) => {
+      const { status, starts } = stateOf(run, step);
+      if (status === 'completed' || stateOf(run, step).skipReason?.match(/person|item/)) return false;
+      if (starts === 0 || step.skippable === false) return holdsUnskippable(step);
+      const holder =
+        step.type === 'call'
+          ? world.runs().find(({ header }) => header.id === childrenOf(run, step)[0]?.id)
+          : run;
+      const hasItemsLeft = step.type === 'for_each' && roundsOf(run, step) < step.items.length;
+      if (!holder || hasItemsLeft) return holdsUnskippable(step);
+      return below(step).some((inner) => isLeftUndone(holder, inner));
     };
-    const inFlight = new Map<string, { ticket: number; work: string }>();
-    const inDoubt = new Set<string>();
-    play(({ run }, _, event) => {
-      const { request, header } = run;
-      if (event.type === 'act' && ['retry', 'skip', 'skip_item'].includes(event.action))
-        for (const work of inDoubt) if (work.startsWith(`${header.thread.id}/`)) inDoubt.delete(work);
+    const roundsOf = (run: RunState, { name }) =>
+      1 +
+      (world
+        .journal(run.header.id)
+        .flatMap(({ changes }) => changes)
+        .filter((change) => change.type === 'round_started')
+        .findLast(({ step }) => step === name)?.round ?? -1);
 
-      const before = inFlight.get(header.id);
-      if (request && request.ticket === before?.ticket) return;
-      const step = request && placeIn(definitions, run, request.step).step;
-      // A command that is taken over is looked for, not sent again.
-      const isReattached = request?.ticket !== request?.firstTicket && step && 'instance' in step;
-      const isLost =
-        event.type === 'sender_lost' || (event.type === 'outcome' && event.outcome.kind === 'unknown');
-      if (isLost && event.ticket === before?.ticket && !isReattached) inDoubt.add(before.work);
-
-      inFlight.delete(header.id);
-      if (!request || request.rehearsal || !isUnsafe(step)) return;
-      const work = workOf(run, request.step);
-      expect([...inDoubt]).not.toContain(work);
-      inFlight.set(header.id, { ticket: request.ticket, work });
+    const before = new Map<string, RunState>();
+    play(({ run, entry }) => {
+      for (const change of entry.changes) {
+        if (change.type !== 'acted' || !change.action.startsWith('skip')) continue;
+        const { step, siblings } = placeIn(run, change.step!);
+        const skipped = change.action === 'skip' ? [step] : siblings.slice(siblings.indexOf(step));
+        expect(skipped.filter((one) => isLeftUndone(before.get(run.header.id)!, one))).toEqual([]);
+      }
+      before.set(run.header.id, run);
     });
-    runOut(world);
-  });
+  }, CALL_CHAINS);
 });

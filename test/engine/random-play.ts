@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Participant } from '../../src/engine/events.ts';
-import { isFinal } from '../../src/engine/run-state.ts';
+import { isFinal, type RunState } from '../../src/engine/run-state.ts';
 import { ACTIONS, type ActionName } from '../../src/engine/step-state.ts';
 import type { Outcome } from '../../src/engine/task.ts';
 import type { PendingTask, World } from '../../src/simulation/world.ts';
@@ -21,17 +21,23 @@ const WEIGHTS = {
   click: 8,
   time: 3,
   replay: 2,
-  cancel: 1,
+  cancel: 2,
   start: 1,
+  retry: 0,
+  skip: 0,
+  cancelChild: 0,
 };
-const KINDS = Object.entries(WEIGHTS).flatMap(([kind, weight]) => Array<string>(weight).fill(kind));
 
 // Unbiased, or short cases would hardly ever leave the first few choices.
 const choice = fc.noBias(fc.nat(9999));
-export const randomMoves = fc.array(fc.tuple(fc.noBias(fc.constantFrom(...KINDS)), choice, choice, choice), {
-  maxLength: 150,
-  size: 'max',
-});
+
+export function randomMoves(weights: Partial<typeof WEIGHTS> = {}) {
+  const kinds = Object.entries({ ...WEIGHTS, ...weights }).flatMap(([kind, weight]) =>
+    Array<string>(weight).fill(kind),
+  );
+  const move = fc.tuple(fc.noBias(fc.constantFrom(...kinds)), choice, choice, choice);
+  return fc.array(move, { maxLength: 150, size: 'max' });
+}
 
 export const pick = <Item>(items: readonly Item[], index: number) => items[index % items.length];
 
@@ -41,7 +47,10 @@ const FAILURES: Outcome[] = [
   { kind: 'failed', error: BOOM, output: { body: false } },
   { kind: 'failed', error: BOOM, output: {}, permanent: true },
   { kind: 'completed', output: { body: false } },
+  { kind: 'completed', output: {} },
+  { kind: 'failed', error: BOOM, permanent: true },
   { kind: 'unknown', error: BOOM },
+  { kind: 'stopped', mayBeRunning: true },
 ];
 const CLICKS = ACTIONS.filter((action) => action !== 'cancel');
 const PEOPLE = [lead, lead, editor, admin, worker, viewer, program];
@@ -55,23 +64,30 @@ export function settle(world: World) {
   throw new Error('The world never comes to rest.');
 }
 
+export interface Rules {
+  allows?(action: ActionName, who: Participant): boolean;
+  /** What the outside world answers, in place of the outcome that was drawn. */
+  reply?(task: PendingTask, drawn: Outcome, choice: number): Outcome;
+}
+
 /** Plays moves in a manual world. Whatever was once done, or owed, may be done again later. */
-export function play(world: World, moves, allows = (_action: ActionName, _who: Participant) => true) {
+export function play(world: World, moves, { allows, reply }: Rules = {}) {
   const past: (() => unknown)[] = [];
   const perform = (work?: () => unknown) => work && [past.push(work), work()];
-  const answer = (task: PendingTask | undefined, outcome: Outcome) =>
-    task && (() => world.answer(task, outcome));
 
   for (const [kind, a, b, c] of moves) {
     const task = pick(world.tasks(), a);
     const open = world.runs().filter(({ status }) => !isFinal(status));
+    const answer = (drawn: Outcome) => {
+      const outcome = (task && reply?.(task, drawn, c)) ?? drawn;
+      perform(task && (() => world.answer(task, outcome)));
+    };
     if (kind === 'settle') settle(world);
     else if (kind === 'chore') perform(pick(world.chores(), a));
-    else if (kind === 'succeed')
-      perform(answer(task, task?.task.rehearsal ? { kind: 'rehearsed' } : SUCCESS));
+    else if (kind === 'succeed') answer(task?.task.rehearsal ? { kind: 'rehearsed' } : SUCCESS);
     else if (kind === 'fail') {
       const unreachable = task?.task.rehearsal && b % 5 === 4;
-      perform(answer(task, unreachable ? { kind: 'unreachable', error: BOOM } : pick(FAILURES, b)!));
+      answer(unreachable ? { kind: 'unreachable', error: BOOM } : pick(FAILURES, b)!);
     } else if (kind === 'crash') perform(task && (() => world.crash(task)));
     else if (kind === 'time')
       world.advanceTo(world.now() + pick([5, 5, 20, 30, 60, 60, 3600, 86_400], a)! * 1000);
@@ -79,19 +95,28 @@ export function play(world: World, moves, allows = (_action: ActionName, _who: P
     else if (kind === 'start')
       refusalOf(() => b % 4 === 0 && world.start({ runbook: 'main', startedBy: editor.actor }));
     else {
-      const run =
-        kind === 'cancel'
-          ? pick(open.toReversed(), a % 3)
-          : pick(
-              open.filter(({ wait }) => wait),
-              a,
-            );
-      const [action, who] = [kind === 'cancel' ? 'cancel' : pick(CLICKS, b)!, pick(PEOPLE, c)!];
-      if (!run || !allows(action, who)) continue;
-      const act = actOf(action, who, a % 2 ? { step: run.wait?.step, attempt: run.wait?.attempt } : {});
+      const action = kind === 'click' ? pick(CLICKS, b)! : kind === 'cancelChild' ? 'cancel' : kind;
+      const who = pick(PEOPLE, c)!;
+      const run = pick(targetsOf(kind, open), a);
+      if (!run || allows?.(action, who) === false) continue;
+      const aim = a % 2 ? { step: run.wait?.step, attempt: run.wait?.attempt } : {};
+      const act = actOf(
+        action,
+        who,
+        action === 'cancel' ? { abandon: pick([undefined, true, false], b) } : aim,
+      );
       perform(() => refusalOf(() => world.submit(run.header.id, act)));
     }
   }
+}
+
+function targetsOf(kind: string, open: RunState[]) {
+  if (kind === 'cancel') return open.slice(-4);
+  if (kind !== 'cancelChild') return open.filter(({ wait }) => wait);
+  // A second cancel abandons, but only in the short while that the first is under way.
+  const callees = open.filter(({ header }) => header.parent?.kind === 'sync');
+  const ending = callees.filter((run) => run.ending);
+  return ending.length > 0 ? ending : callees;
 }
 
 /** Answers every request and lets time pass, until only people can move anything. */

@@ -82,3 +82,13 @@ test.each([
   expect(run.status).toBe('completed');
   expect(Math.max(...sizes)).toBeLessThan(LIMIT);
 });
+
+const HUGE_FIELDS = times(150, (index) => `v${index}: "{{ 'x' * 4000000 }}"`);
+
+test.each([
+  ['a body', `${GET}, method: POST, body: { ${HUGE_FIELDS} }`, 'running'],
+  ['a query', `${GET}, query: { ${HUGE_FIELDS} }`, 'running'],
+  ['variables', `type: set, vars: { ${HUGE_FIELDS} }`, 'paused'],
+])('the engine never builds %s of more than a string can hold', (_, fields, status) => {
+  expect(start(`[{ name: a, ${fields} }]`).status).toBe(status);
+});

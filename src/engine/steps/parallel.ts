@@ -1,9 +1,10 @@
+import { isSafeToRepeat } from '../../definition/effects.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import type { Step, StepOf } from '../../definition/schema/steps.ts';
 import { msg } from '../../text/message.ts';
 import { nextChildId } from '../call-budget.ts';
 import type { ChildReport } from '../events.ts';
-import type { PinnedRun } from '../plan.ts';
+import { type PinnedRun, placeOf } from '../plan.ts';
 import { complete, fail } from '../results.ts';
 import { type ChildEnd, childrenOf, stateOf } from '../run-state.ts';
 import { liveSize, sizeOf } from '../size.ts';
@@ -44,23 +45,41 @@ export function adoptBranch(turn: Turn, { steps = [] }: ChildReport, end: ChildE
   const size = steps.reduce((sum, [name, state]) => sum + growth(name, state), liveSize(turn.run));
   if (size <= LIMITS.liveBytes) {
     turn.bytes += steps.reduce((sum, [, { output }]) => sum + sizeOf(output), 0);
-    emit(turn, { type: 'steps_adopted', steps });
+    emit(turn, {
+      type: 'steps_adopted',
+      steps: steps.map(([name, state]) => [name, warned(state, state.unrepeatable)]),
+    });
     return end;
   }
   emit(turn, {
     type: 'steps_adopted',
-    steps: steps.map(([name, state]) => [name, { ...state, output: undefined, unrepeatable: true }]),
+    steps: steps.map(([name, state]) => {
+      // With its output, a fleet loses the record of where it has worked.
+      const losesRecord = state.output !== undefined && !isSafeToRepeat(placeOf(turn, name).step);
+      return [
+        name,
+        { ...warned(state, state.unrepeatable || losesRecord), output: undefined, unrepeatable: true },
+      ];
+    }),
   });
   const reason = msg('engine.runTooLarge', { size, limit: LIMITS.liveBytes });
   return { ...end, status: 'failed', error: msg('engine.ranButNotKept', { reason }) };
 }
 
+/** A parallel step shows one branch's error, so a step that its retry would repeat needs a warning of its own. */
+function warned(state: StepState, hasActed = false): StepState {
+  // An unknown outcome is always the one that is shown.
+  const isUnsaid = hasActed && !state.aftermath && state.cause !== 'unknown' && runsAgain(state);
+  return isUnsaid ? { ...state, aftermath: 'may_have_taken_effect' } : state;
+}
+
+function runsAgain(state: StepState): boolean {
+  return !isBehind(state) || state.status === 'cancelled' || state.skipReason === 'ended';
+}
+
 /** The steps at the start of a branch that an earlier attempt got through. They are not run again. */
 export function finishedPart({ run }: PinnedRun, steps: readonly Step[]): readonly Step[] {
-  const firstLeft = steps.findIndex((step) => {
-    const state = stateOf(run, step);
-    return !isBehind(state) || state.status === 'cancelled' || state.skipReason === 'ended';
-  });
+  const firstLeft = steps.findIndex((step) => runsAgain(stateOf(run, step)));
   return firstLeft < 0 ? steps : steps.slice(0, firstLeft);
 }
 

@@ -1,4 +1,5 @@
 import { type JsonObject, own } from '../../core/json.ts';
+import { LIMITS } from '../../definition/limits.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { holds, renderValue } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
@@ -16,11 +17,15 @@ export function set(turn: Turn, step: StepOf<'set'>): void {
   const scope = ownScope(turn, step.name);
   const { ctx } = turn.run;
   let vars: JsonObject = {};
+  let size = 0;
   let replaced = 0;
   for (const [name, written] of Object.entries(step.vars)) {
     const names = { ...scope.names, ctx: { ...ctx, ...vars } };
     vars = { ...vars, [name]: renderValue(written, { ...scope, names }) };
     replaced += sizeOf(own(ctx, name));
+    size += sizeOf(own(vars, name));
+    // These are refused already, and the rest could fill the memory.
+    if (size > LIMITS.valueBytes) break;
   }
   admitOrRefuse(turn, vars, replaced);
   emit(turn, { type: 'variables_set', vars });
