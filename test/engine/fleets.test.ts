@@ -47,3 +47,10 @@ test("a fleet is warned of when its branch's results don't fit into the run", ()
     'may_have_taken_effect',
   ]);
 });
+
+test('the earlier results are not kept once a goto has gone past the failure', () => {
+  const run = start(`[{ ${FLEET}, retries: 1, retry_delay: 0, on_failure: { goto: end } }]`);
+  run.fail('fleet', PARTLY);
+  run.fail();
+  expect([run.status, run.step('fleet').previousOutput]).toEqual(['completed', undefined]);
+});

@@ -40,10 +40,15 @@ test('a run never hangs, and one cancel is enough to end it', () => {
     });
     settle(world);
     const open = () => world.runs().filter(({ status }) => !isFinal(status));
-    // Clean-up may start further asynchronous runs, but only three levels deep.
-    for (let level = 0; level <= 4; level++) {
-      for (const { header } of open().filter(({ header }) => header.thread.id === header.id))
+    const cancelled = new Set<string>();
+    const uncancelled = () =>
+      open().filter(({ header: { id, thread } }) => thread.id === id && !cancelled.has(id));
+    // Clean-up may start further asynchronous runs, and then queue for a lock that they hold.
+    for (let runs = uncancelled(); runs.length > 0; runs = uncancelled()) {
+      for (const { header } of runs) {
+        cancelled.add(header.id);
         refusalOf(() => world.submit(header.id, actOf('cancel', lead, { abandon: false })));
+      }
       runOut(world);
     }
     expect(open().map(({ header }) => header.id)).toEqual([]);

@@ -35,8 +35,8 @@ export const CALL_CHAINS: Setting = {
 };
 export const FLEETS: Setting = {
   runbooks: randomFleets,
-  moves: randomMoves({ fail: 16, succeed: 2, retry: 8, click: 1, cancel: 0, time: 1, start: 0 }),
-  cases: 150,
+  moves: randomMoves({ settle: 16, fail: 16, succeed: 1, retry: 12, click: 0, cancel: 0, time: 1, start: 0 }),
+  cases: 300,
 };
 
 /** Checks a property of random runbooks under random moves. */
