@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, mapValues, own } from '../core/json.ts';
+import { isJsonObject, type Json, type JsonObject, mapValues, own } from '../core/json.ts';
 import { nested, resetBudget } from './budget.ts';
 import { ExpressionError } from './error.ts';
 import { type Frame, interpret, type Scope } from './interpret.ts';
@@ -34,6 +34,12 @@ export function renderParts(template: string, scope: Scope): Part[] {
 export function renderValue(value: Json, scope: Scope): Json {
   resetBudget();
   return renderDeep(value, scope);
+}
+
+/** `renderValue`, for a map. */
+export function renderFields(fields: JsonObject, scope: Scope): JsonObject {
+  resetBudget();
+  return mapValues(fields, (value) => renderDeep(value, scope));
 }
 
 /** For previews: what can't be evaluated yet stays as written. */

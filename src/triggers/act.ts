@@ -2,7 +2,7 @@ import type { JsonObject } from '../core/json.ts';
 import type { Proposal } from '../core/proposal.ts';
 import { resolveInputs } from '../definition/inputs.ts';
 import { agentOf } from '../definition/schema/trigger.ts';
-import { renderValue } from '../expression/index.ts';
+import { renderFields } from '../expression/index.ts';
 import { attempting, commit } from '../services/audited.ts';
 import { launch } from '../services/runs/start.ts';
 import { channelFor } from '../services/triggers/channels.ts';
@@ -32,7 +32,7 @@ export function act(
     : { action: 'agent.hand_over', target: agent };
   return attempting(options, caller, deed, async () => {
     const { facts } = firing.occasion;
-    const inputs = renderValue(trigger.settings.inputs, scopeOf(facts, options.clock())) as JsonObject;
+    const inputs = renderFields(trigger.settings.inputs, scopeOf(facts, options.clock()));
     if (runbook) return startOrOffer(options, trigger, firing, runbook, inputs);
 
     const { project, name } = trigger;

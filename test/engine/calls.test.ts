@@ -176,3 +176,12 @@ test('a call whose callee completed may be skipped though its variables are too 
   run.act('skip');
   expect(run.status).toBe('completed');
 });
+
+test("a call's inputs share one budget, so many large ones fail the step before they fill the memory", () => {
+  const names = times(20, (index) => `v${index}`);
+  const sub = `{ inputs: { ${names.map((name) => `${name}: { type: string }`)} }, steps: ${NOTHING} }`;
+  const inputs = names.map((name) => `${name}: "{{ 'x' * 1000000 }}"`);
+  const run = start(calling('sub', `inputs: { ${inputs} }`), { callees: { sub }, observe: undefined });
+  expect(run.status).toBe('paused');
+  expect(run.error('sub')).toContain('8,388,608');
+});

@@ -1,9 +1,9 @@
-import { asText, mapValues } from '../../core/json.ts';
+import { asText } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { headerNameFault } from '../../definition/header-names.ts';
 import type { HttpConnection } from '../../definition/schema/connection.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
-import { renderValue, type Scope } from '../../expression/index.ts';
+import { renderFields, type Scope } from '../../expression/index.ts';
 import { type MessageKey, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { encodeFields, renderBody } from './body.ts';
@@ -32,7 +32,7 @@ export function renderHttpRequest(
 ): HttpRequest {
   const scope = connection ? { ...outer, names: { ...outer.names, secrets: connection.secrets } } : outer;
   const url = renderUrl(step.url, scope, connection?.base_url);
-  addQuery(url, encodeFields(mapValues(step.query, (value) => renderValue(value, scope))));
+  addQuery(url, encodeFields(renderFields(step.query, scope)));
   const headers = renderHeaders(step, scope, connection);
   let size = url.href.length;
   for (const [name, value] of headers) size += name.length + value.length;
@@ -61,10 +61,10 @@ function renderHeaders(
   };
   const fixed = Object.entries(connection?.headers ?? {});
   for (const [name, value] of fixed) add(name, value);
-  for (const [name, value] of Object.entries(step.headers)) {
+  for (const [name, value] of Object.entries(renderFields(step.headers, scope))) {
     const isFixed = fixed.some(([other]) => other.toLowerCase() === name.toLowerCase());
     if (isFixed && !isPublicHeader(name)) refuseHeader('actions.connectionHeader', name);
-    add(name, asText(renderValue(value, scope)));
+    add(name, asText(value));
   }
   return headers;
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../../core/refusal.ts';
 import { envNameFault, notEc2Fault, scriptSizeFault, targetingProblem } from '../../definition/commands.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
 import { scriptOf } from '../../definition/sources.ts';
-import { fillPlaceholders, renderValue, type Scope } from '../../expression/index.ts';
+import { fillPlaceholders, renderFields, renderValue, type Scope } from '../../expression/index.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 
@@ -25,8 +25,8 @@ export function renderScript(step: CommandStep, scope: Scope): Script {
   const language = step.type === 'command' ? 'shell' : step.language;
   // A shell takes the CR of a Windows line ending for part of the command.
   const code = fillPlaceholders(scriptOf(step).replaceAll('\r\n', '\n'), scope.placeholders ?? {});
-  const env = Object.entries(step.env).map(([name, value]) =>
-    variable(name, asText(renderValue(value, scope))),
+  const env = Object.entries(renderFields(step.env, scope)).map(([name, value]) =>
+    variable(name, asText(value)),
   );
   const tooLarge = scriptSizeFault(code + env.flat().join(''));
   if (tooLarge) throw new Refusal('too_large', tooLarge);
@@ -47,7 +47,7 @@ export function renderSelection(step: CommandStep, scope: Scope): Selection {
   if (instance) return { ids: [instanceId(asText(renderValue(instance, scope)))] };
   if (ids) return { ids: instanceIds(renderValue(ids, scope)) };
   return {
-    tags: Object.entries(tags).map(([name, value]) => [name, tagValues(name, renderValue(value, scope))]),
+    tags: Object.entries(renderFields(tags, scope)).map(([name, value]) => [name, tagValues(name, value)]),
   };
 }
 

@@ -1,9 +1,9 @@
-import { type JsonObject, mapValues } from '../../core/json.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { chainFault } from '../../definition/call-chain.ts';
 import { resolveInputs } from '../../definition/inputs.ts';
 import type { StepOf } from '../../definition/schema/steps.ts';
-import { renderValue } from '../../expression/index.ts';
+import { renderFields } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
 import { nextChildId } from '../call-budget.ts';
 import type { ChildReport } from '../events.ts';
@@ -21,7 +21,7 @@ export function call(turn: Turn, step: Call): void {
   const { status, attempt } = stateOf(turn.run, step);
   if (status !== 'running') return;
   const scope = ownScope(turn, step.name);
-  const given = mapValues(step.inputs, (value) => renderValue(value, scope));
+  const given = renderFields(step.inputs, scope);
   requestCall(turn, { kind: step.mode, runbook: step.runbook, step: step.name, attempt }, given);
 }
 
