@@ -46,7 +46,7 @@ export async function runChaos({ seed, faults: count, database, withoutFencing, 
   }
 }
 
-/** Chat acknowledges a start before it is stored, so a late one may come while we read. */
+/** Slack acknowledges a slow start before it is stored, so a late one may come while we read. */
 async function whileQuiet<Value>(world: World, read: () => Promise<Value>) {
   const countRuns = () => world.db.collection('runs').countDocuments();
   const runs = await countRuns();

@@ -1,4 +1,4 @@
-import { generateKeyPairSync, sign } from 'node:crypto';
+import { createPrivateKey, createPublicKey, generateKeyPairSync, sign } from 'node:crypto';
 import { ConfigurationBotFrameworkAuthentication } from 'botbuilder';
 import { MicrosoftAppCredentials, PasswordServiceClientCredentialFactory } from 'botframework-connector';
 import { APP_ID, APP_PASSWORD, TENANT } from './tenant.ts';
@@ -7,7 +7,13 @@ const ISSUER = 'https://api.botframework.com';
 export const BOT_TOKEN = 'fake-connector-token';
 
 // botbuilder caches keys by URL for the whole process and ports are reused, so all fakes share one pair.
-const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+// By way of PEM: Node 20 deadlocks if it collects the job that made a key while that key is being exported.
+const pem = generateKeyPairSync('rsa', {
+  modulusLength: 2048,
+  publicKeyEncoding: { type: 'spki', format: 'pem' },
+  privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+});
+const [publicKey, privateKey] = [createPublicKey(pem.publicKey), createPrivateKey(pem.privateKey)];
 export const keySet = {
   keys: [{ ...publicKey.export({ format: 'jwk' }), kid: 'k1', endorsements: ['msteams'] }],
 };
