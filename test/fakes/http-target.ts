@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import { listenOnLoopback } from './listen.ts';
 
 interface SeenRequest {
   method: string;
@@ -48,7 +49,7 @@ export async function startHttpTarget(): Promise<HttpTarget> {
     const answer = (answers.length > 1 ? answers.shift() : answers[0]) ?? OK;
     send(response, typeof answer === 'function' ? await answer(request, response) : answer);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await listenOnLoopback(server);
 
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { listenOnLoopback } from '../listen.ts';
 import { decode } from './protocols.ts';
 
 export const OWN_ACCOUNT = '111111111111';
@@ -91,7 +92,7 @@ export async function startFakeAws({ fallback }: { fallback?: RawHandler } = {})
     });
   });
   reset();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await listenOnLoopback(server);
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

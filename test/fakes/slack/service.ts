@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import type { Clock } from '../../../src/core/clock.ts';
+import { listenOnLoopback } from '../listen.ts';
 
 /** A status to answer with, no answer until `recover()`, or a call that takes effect and loses its reply. */
 export type Fault = number | 'hang' | 'lose-reply';
@@ -52,7 +53,7 @@ export async function startService(clock: Clock, violations: string[], route: Ro
       response.writeHead(400).end();
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await listenOnLoopback(server);
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const controls = {
