@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, parseDocument } from 'yaml';
 import type { Json } from '../core/json.ts';
+import type { RunbookStatus } from '../core/runbook-list.ts';
 import { salvageDefinition } from '../definition/salvage.ts';
-import type { RunbookStatus } from '../services/runbooks/index.ts';
 import { isSameInOrder } from '../services/runbooks/sameness.ts';
 import type { Client } from './client.ts';
 import { type RunbookFile, slugOf } from './files/read.ts';

@@ -1,10 +1,8 @@
 import { type Model, Schema } from 'mongoose';
+import type { RunbookStatus } from '../core/runbook-list.ts';
 import type { Reach } from '../definition/reach.ts';
 import type { RunStatus } from '../engine/run-state.ts';
 import type { Database } from './database.ts';
-
-export const RUNBOOK_STATUSES = ['draft', 'active', 'disabled'] as const;
-export type RunbookStatus = (typeof RUNBOOK_STATUSES)[number];
 
 /** Of live, top-level runs. `clean` counts the completed ones in which no step failed. */
 type Tally = Record<'completed' | 'clean' | 'failed' | 'cancelled', number>;

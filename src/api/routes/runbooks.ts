@@ -1,14 +1,10 @@
 import { z } from 'zod';
 import { Refusal } from '../../core/refusal.ts';
+import { RUNBOOK_STATUSES, SORT_KEYS } from '../../core/runbook-list.ts';
 import { definition } from '../../definition/schema/definition.ts';
 import { parseField } from '../../services/names.ts';
-import { browse, SORT_KEYS, tagsOf } from '../../services/runbooks/browse.ts';
-import {
-  type BaseVersion,
-  RUNBOOK_STATUSES,
-  type Runbook,
-  type Saved,
-} from '../../services/runbooks/index.ts';
+import { browse, tagsOf } from '../../services/runbooks/browse.ts';
+import type { BaseVersion, Runbook, Saved } from '../../services/runbooks/index.ts';
 import { msg } from '../../text/message.ts';
 import type { Locale } from '../../text/translate.ts';
 import { pageJson, paging } from '../json-values.ts';

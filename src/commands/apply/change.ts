@@ -1,4 +1,5 @@
 import { createTwoFilesPatch } from 'diff';
+import type { RunbookStatus } from '../../core/runbook-list.ts';
 import { msg } from '../../text/message.ts';
 import type { Client } from '../client.ts';
 import { say } from '../output.ts';
@@ -10,7 +11,7 @@ export interface Change {
   file: string;
   action: 'create' | 'update' | 'activate' | 'unchanged';
   /** Afterwards. A trigger has one only where it stays disabled though its file doesn't say so. */
-  status?: 'draft' | 'active' | 'disabled';
+  status?: RunbookStatus;
   /** The variable from which a trigger's secret is sent. */
   secret_env?: string;
   diff: string;

@@ -1,9 +1,6 @@
-import { RUNBOOK_STATUSES, type RunbookStatus } from '../../store/runbook-model.ts';
+import { RUNBOOK_STATUSES, type RunbookStatus, type SortKey } from '../../core/runbook-list.ts';
 import type { Page } from '../context.ts';
 import { named, type RunbookSummary, wordsIn } from './summary.ts';
-
-export const SORT_KEYS = ['status', 'rate', 'runs', 'last', 'updated'] as const;
-type SortKey = (typeof SORT_KEYS)[number];
 
 const SORT_VALUES: Record<SortKey, (runbook: RunbookSummary) => number | undefined> = {
   status: ({ status }) => RUNBOOK_STATUSES.indexOf(status),

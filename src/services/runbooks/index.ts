@@ -1,7 +1,8 @@
 import type { Role } from '../../core/actor.ts';
 import { Refusal } from '../../core/refusal.ts';
+import type { RunbookStatus } from '../../core/runbook-list.ts';
 import { normalSlug } from '../../definition/slug.ts';
-import type { RunbookRecord, RunbookStatus } from '../../store/runbook-model.ts';
+import type { RunbookRecord } from '../../store/runbook-model.ts';
 import type { Version, VersionSummary } from '../../store/versions.ts';
 import { msg } from '../../text/message.ts';
 import { admit, type Edit, editing } from '../audited.ts';
@@ -14,9 +15,8 @@ import { type Permission, permissionsOn } from './permissions.ts';
 import { type BaseVersion, type SaveRequest, type SaveResult, saveRunbook } from './save.ts';
 import { type RunbookQuery, type RunbookSummary, search, summaryOf } from './summary.ts';
 
-export { RUNBOOK_STATUSES } from '../../store/runbook-model.ts';
 export { PERMISSIONS } from './permissions.ts';
-export type { BaseVersion, RunbookStatus, RunbookSummary, VersionSummary };
+export type { BaseVersion, RunbookSummary, VersionSummary };
 
 export interface Runbook extends RunbookSummary, Pick<Version, 'source' | 'value' | 'definition'> {
   /** What the caller could do to it. */

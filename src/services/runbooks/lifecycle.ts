@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../core/refusal.ts';
+import type { RunbookStatus } from '../../core/runbook-list.ts';
 import { joined } from '../../definition/listed.ts';
 import type { Reach } from '../../definition/reach.ts';
-import type { RunbookRecord, RunbookStatus } from '../../store/runbook-model.ts';
+import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { msg } from '../../text/message.ts';
 import type { Edit } from '../audited.ts';
 import type { Caller, Context } from '../context.ts';

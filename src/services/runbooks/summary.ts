@@ -1,8 +1,9 @@
 import type { Role } from '../../core/actor.ts';
+import type { RunbookStatus } from '../../core/runbook-list.ts';
 import { normalSlug } from '../../definition/slug.ts';
 import type { RunStatus } from '../../engine/run-state.ts';
 import type { ConnectionSummaries } from '../../store/connections.ts';
-import type { RunbookRecord, RunbookStatus } from '../../store/runbook-model.ts';
+import type { RunbookRecord } from '../../store/runbook-model.ts';
 import { nearest } from '../../text/nearest.ts';
 import { type Graph, reachIn } from './graph.ts';
 import { mayRun, type WorkerAccess, workerAccess } from './workers.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Json } from '../../../core/json.ts';
+import { RUNBOOK_STATUSES } from '../../../core/runbook-list.ts';
 import type { Definition } from '../../../definition/schema/definition.ts';
-import { PERMISSIONS, RUNBOOK_STATUSES } from '../../../services/runbooks/index.ts';
+import { PERMISSIONS } from '../../../services/runbooks/index.ts';
 import { runStatus } from './runs.ts';
 import { count, knownAs, named, page, texts, time, values, warnings } from './values.ts';
 

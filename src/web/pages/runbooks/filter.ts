@@ -1,6 +1,7 @@
+import { RUNBOOK_STATUSES, SORT_KEYS } from '../../../core/runbook-list.ts';
 import type { Sort } from '../../kit/table.tsx';
 
-export const TABS = ['all', 'draft', 'active', 'disabled'] as const;
+export const TABS = ['all', ...RUNBOOK_STATUSES] as const;
 
 export interface Filter {
   tab: (typeof TABS)[number];
@@ -9,12 +10,11 @@ export interface Filter {
   sort: Sort;
 }
 
-const SORTABLE = ['status', 'rate', 'runs', 'last', 'updated'];
 const ROWS_AT_ONCE = 50;
 const NEWEST_FIRST = '-updated';
 
 export function isSortable(key: string): boolean {
-  return SORTABLE.includes(key);
+  return SORT_KEYS.some((each) => each === key);
 }
 
 export function filterIn(params: URLSearchParams): Filter {
