@@ -3,6 +3,7 @@ import type { ChildReport } from './events.ts';
 import { reopened } from './fold-step.ts';
 import { unpassedGates, unskippableIn } from './gates.ts';
 import type { Parentage, RunHeader } from './header.ts';
+import { callersOf } from './lineage.ts';
 import { withLock } from './lock.ts';
 import {
   cleanupFollows,
@@ -24,12 +25,11 @@ export function childHeader(view: Viewpoint, link: ChildLink, number: number): R
   const { header } = view.run;
   const { id, kind, runbook } = link;
   const waitingStep = kind === 'async' ? undefined : link.step;
-  const callers = header.parent?.callers ?? [];
   const heldLocks = [...(header.parent?.locks ?? []), ...(header.lock ? [header.lock.key] : [])];
   const parent: Parentage = {
     id: header.id,
     kind,
-    callers: kind === 'branch' ? callers : [...callers, header.runbook],
+    callers: kind === 'branch' ? (header.parent?.callers ?? []) : callersOf(view, link),
     callsBefore: callsSoFar(view.run),
     locks: waitingStep ? heldLocks : [],
     neverPauses: kind === 'branch' || (waitingStep !== undefined && !mayWaitForPeople(view, waitingStep)),

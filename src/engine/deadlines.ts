@@ -1,6 +1,7 @@
 import { Refusal } from '../core/refusal.ts';
 import type { Definition } from '../definition/schema/definition.ts';
 import { type Message, msg } from '../text/message.ts';
+import { watcherOf } from './lineage.ts';
 import { definitionOf, placeOf } from './plan.ts';
 import { stateOf, type Wait } from './run-state.ts';
 import { awaitsPerson } from './step-state.ts';
@@ -66,9 +67,9 @@ export function remindIfDue(turn: Turn): void {
   }
 }
 
-/** A child that is handled in its parent's thread also falls under that runbook's `on_attention`. */
 function reminderOf(turn: Turn): Definition['on_attention'] {
-  return definitionOf(turn).on_attention ?? definitionOf(turn, turn.run.header.thread.runbook).on_attention;
+  const watcher = watcherOf(turn);
+  return watcher === undefined ? undefined : definitionOf(turn, watcher).on_attention;
 }
 
 function expireAnswer(turn: Turn, wait: Wait): void {

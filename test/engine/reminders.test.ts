@@ -5,6 +5,7 @@ const watched = (step: string) =>
   `{ on_attention: { after: 5m, to: { roles: [admin] }, call: page }, steps: [${step}] }`;
 const callees = { page: `[{ name: page, ${POST} }]`, sub: '[{ name: gate, type: approval }]' };
 const FAILS = '{ name: a, type: assert, that: false }';
+const calling = (slug: string) => `{ name: a, type: call, runbook: ${slug} }`;
 
 test('people are reminded and paged once per wait', () => {
   const run = start(watched(FAILS), { callees });
@@ -26,7 +27,21 @@ test('nobody is paged about a wait that ends at that moment', () => {
 });
 
 test("a child's wait falls under its caller's on_attention", () => {
-  const run = start(watched('{ name: a, type: call, runbook: sub }'), { callees });
+  const run = start(watched(calling('sub')), { callees });
+  run.pass(300);
+  expect(run.sent).toEqual(['page']);
+});
+
+test('a wait falls under the nearest caller that has on_attention, though that is a callee itself', () => {
+  const run = start(`[${calling('mid')}]`, { callees: { ...callees, mid: watched(calling('sub')) } });
+  run.pass(300);
+  expect(run.sent).toEqual(['page']);
+});
+
+test('a page goes out, with its own calls, however deep the child that waits', () => {
+  const deep = { one: `[${calling('two')}]`, two: `[${calling('sub')}]` };
+  const paging = { page: `[${calling('send')}]`, send: callees.page };
+  const run = start(watched(calling('one')), { callees: { ...callees, ...deep, ...paging } });
   run.pass(300);
   expect(run.sent).toEqual(['page']);
 });

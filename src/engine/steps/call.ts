@@ -7,6 +7,7 @@ import { renderFields } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
 import { nextChildId } from '../call-budget.ts';
 import type { ChildReport } from '../events.ts';
+import { callersOf } from '../lineage.ts';
 import { definitionOf } from '../plan.ts';
 import { previewOf } from '../preview.ts';
 import { complete, end, fail } from '../results.ts';
@@ -26,9 +27,8 @@ export function call(turn: Turn, step: Call): void {
 }
 
 export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given: JsonObject): void {
-  const { header } = turn.run;
   const { runbook } = request;
-  const fault = chainFault([...(header.parent?.callers ?? []), header.runbook, runbook]);
+  const fault = chainFault([...callersOf(turn, request), runbook]);
   if (fault) throw new Refusal('conflict', fault);
   if (!Object.hasOwn(turn.definitions, runbook))
     throw new Refusal('not_found', msg('engine.calleeMissing', { runbook }));
