@@ -64,6 +64,8 @@ function skipByHand(turn: Turn, act: Act, step: Step): void {
   const [unskippable] = unskippableIn(turn, skipped);
   if (unskippable !== undefined) throw notSkippable(unskippable);
   if (wholeItem && parent?.skippable === false) throw notSkippable(parent.name);
+  // Or skipping would be a way past those whom an open question names.
+  if (step.type === 'ask' && step.who && awaitsPerson(stateOf(turn.run, step))) authorizeAnswer(step, act);
   noteAuthority(turn, authorizeBypass(turn, unpassedGates(turn, skipped), act));
 
   record(turn, act, step);

@@ -19,6 +19,16 @@ test('a question is for those it names, or else for whoever may run the runbook'
   expect(named.status).toBe('completed');
 });
 
+test('only those it names may skip an open question, and anyone who may skip an expired one', () => {
+  const named = () => asking('who: { members: [lead@example.com] }, expires_after: 1m');
+  const [open, expired] = [named(), named()];
+  expect(open.refused('skip', worker)).toMatch(/^forbidden.*is for lead@example.com/);
+  open.act('skip', lead);
+  expired.pass(60);
+  expired.act('skip', worker);
+  expect([open.status, expired.status]).toEqual(['completed', 'completed']);
+});
+
 test('choices that are not a list fail the step', () => {
   expect(asking('fields: { host: { type: choice, choices: "{{ 5 }}" } }').error('q')).toMatch(
     /must be a list/,
