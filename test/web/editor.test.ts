@@ -55,6 +55,25 @@ async function addStep(list: Locator, type: string) {
   await button(list, new RegExp(`^${type} `)).click();
 }
 
+/** Lets go once the other card has made way, as a person would. */
+async function dragOnto(page: Page, step: string, other: string) {
+  const grip = (name: string) => button(page, new RegExp(`^Move ${name},`));
+  await grip(step).hover();
+  const { x, y } = (await grip(other).boundingBox())!;
+  await page.mouse.down();
+  await page.mouse.move(x, y, { steps: 4 });
+  await expect
+    .poll(
+      async () => {
+        await page.mouse.move(x, y);
+        return (await grip(other).boundingBox())?.y;
+      },
+      { timeout: 30_000 },
+    )
+    .not.toBe(y);
+  await page.mouse.up();
+}
+
 test('a runbook with a loop and an approval is built through the forms, activated and run', async () => {
   await bot.addRunbook({ name: 'Greet', steps: [{ name: 'rest', type: 'wait', duration: 0 }] });
   const page = await open('new');
@@ -112,23 +131,21 @@ test('the views share one text, which survives a reload, a lost sign-in and a co
   expect(await seriousViolations(page)).toEqual([]);
 
   await tab(page, 'Steps').click();
-  await button(page, /^Move two,/).hover();
-  await page.mouse.down();
-  const { x, y } = (await button(page, /^Move one,/).boundingBox())!;
-  await page.mouse.move(x, y, { steps: 4 });
-  await page.mouse.up();
+  await dragOnto(page, 'two', 'one');
   await page.getByText('Moved to place 1 of 3').waitFor();
+  // dnd-kit ignores clicks for 50 ms after a drop, so no click may come next.
+  await page.reload();
+  await page.getByText('Unsaved changes restored').waitFor();
+
   await button(page, /^Move one,/).focus();
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('ArrowDown');
   await button(page, 'Delete two').press('Enter');
-  await page.keyboard.press('Enter');
+  await button(page, 'Undo').and(page.locator(':focus')).press('Enter');
   await button(page, 'Flow').click();
   await button(page, /three/).click();
   await box(group(page, 'three'), 'Duration').fill('30s');
-  await page.reload();
-  await page.getByText('Unsaved changes restored').waitFor();
 
   await button(page, 'YAML').click();
   await box(page, 'YAML').press('ControlOrMeta+End');
