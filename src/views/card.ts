@@ -71,6 +71,14 @@ export const CARD_LIMITS = {
   options: 100,
 } as const;
 
+/** What a span reads as, apart from where it leads. The reader's time zone is not known, so a time names its own. */
+export function spanText(span: Span): string {
+  if (typeof span === 'string') return span;
+  if ('text' in span) return span.text;
+  if ('person' in span) return span.person;
+  return `${new Date(span.time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
 /** The people that these blocks show, for a surface that looks up their accounts. */
 export function peopleIn(blocks: Block[]): Extract<Span, { person: string }>[] {
   return blocks.flatMap(spansIn).filter((span) => typeof span === 'object' && 'person' in span);

@@ -1,16 +1,8 @@
-import type { Block, Card, Span } from '../card.ts';
+import { type Block, type Card, type Span, spanText } from '../card.ts';
 
 /** A card's words with no markup. Its buttons are left out, as nothing can be pressed in a text. */
 export function plainText({ blocks }: Card): string {
   return blocks.map(blockText).filter(Boolean).join('\n\n');
-}
-
-/** What a span reads as, apart from where it leads. The reader's time zone is not known, so a time names its own. */
-export function spanText(span: Span): string {
-  if (typeof span === 'string') return span;
-  if ('text' in span) return span.text;
-  if ('person' in span) return span.person;
-  return `${new Date(span.time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }
 
 function blockText(block: Block): string {

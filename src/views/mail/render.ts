@@ -2,7 +2,8 @@ import nunjucks from 'nunjucks';
 import { msg } from '../../text/message.ts';
 import { type Locale, translate } from '../../text/translate.ts';
 import type { Card, Span } from '../card.ts';
-import { plainText, spanText } from './plain.ts';
+import { spanText } from '../card.ts';
+import { plainText } from './plain.ts';
 import { TEMPLATE } from './template.ts';
 
 export interface Mail {

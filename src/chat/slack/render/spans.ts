@@ -1,7 +1,6 @@
 import type { ContextBlock, RichTextBlock, RichTextElement } from '@slack/types';
 import { shorten } from '../../../text/shorten.ts';
-import type { Span } from '../../../views/card.ts';
-import { spanText } from '../../../views/mail/plain.ts';
+import { type Span, spanText } from '../../../views/card.ts';
 import { escapeText, plain } from './text.ts';
 
 export interface Member {
