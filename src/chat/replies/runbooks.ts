@@ -12,12 +12,12 @@ import type { Reply } from '../contract.ts';
 import { qualified, type Visit } from '../visit.ts';
 import { asTyped, echo, folded, splitWord, strayWord } from '../words/typed.ts';
 import { hintsOf } from './fields.ts';
+import { knowledgeBlocks } from './knowledge.ts';
 import { notice, titled } from './notice.ts';
 import { outlineOf } from './outline.ts';
 
 const MOST_LISTED = 25;
 const MOST_STEPS = 30;
-const KNOWLEDGE_LENGTH = 2500;
 const NAME_LENGTH = 400;
 
 /** Does something with the runbook that a person named: by `slug`, `project/slug`, or its name in words. */
@@ -93,8 +93,7 @@ export function showRunbook(visit: Visit, name: string): Promise<Reply> {
       paragraph(inputLines.length > 0 && bold(say(view, 'chat.inputsTitle')), ...inputLines),
       paragraph(steps.length > 0 && bold(say(view, 'chat.stepsTitle'))),
       outlineOf(view, runbook.definition, MOST_STEPS),
-      paragraph(knowledge && bold(say(view, 'chat.knowledgeTitle')), shorten(knowledge, KNOWLEDGE_LENGTH)),
-      footnote(knowledge.length > KNOWLEDGE_LENGTH && say(view, 'chat.knowledgeCut')),
+      ...knowledgeBlocks(view, knowledge),
       { type: 'buttons', buttons },
     ]);
   });

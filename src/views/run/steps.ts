@@ -6,7 +6,7 @@ import { childrenOf, stateOf } from '../../engine/run-state.ts';
 import { hasEnded, isBehind, type StepState, type StepStatus } from '../../engine/step-state.ts';
 import { labelOf } from '../../engine/steps/for-each.ts';
 import type { ViewContext } from '../context.ts';
-import { bold, code, joined, type Line, nameOf, oneLine, phrase, say } from './words.ts';
+import { bold, code, INDENT, joined, type Line, nameOf, oneLine, phrase, say } from './words.ts';
 
 const ICONS: Record<StepStatus, string> = {
   pending: '▫️',
@@ -23,8 +23,6 @@ const ICONS: Record<StepStatus, string> = {
 /** How many steps of a list are shown: at the top, inside a step, and deeper still. */
 const SHOWN_AT_DEPTH = [8, 4, 2];
 const MOST_FAILED = 3;
-/** Em spaces, as both services collapse ordinary ones. */
-const INDENT = '\u2003\u2003';
 
 /** The steps around where the run is, with what goes on inside that one, and any that failed on the way. */
 export function stepLines(family: RunFamily, context: ViewContext, depth = 0): Line[] {
@@ -110,7 +108,8 @@ function remarkOn(step: Step, state: StepState, context: ViewContext): Line | un
   if (skipReason === 'on_failure') return [say(context, 'views.skippedAfterFailing')];
   if (skipReason === 'person' && lastAct)
     return phrase(context, 'views.skippedBy', { by: nameOf(context, lastAct.by) });
-  if (state.blemished && step.type === 'for_each') return [say(context, 'views.itemSkipped')];
+  if (state.blemished)
+    return [say(context, step.type === 'call' ? 'views.failedInCall' : 'views.itemSkipped')];
   if (status !== 'completed' || step.type !== 'approval' || !question) return undefined;
   if (question.approvals.length < step.quorum) return [say(context, 'views.approvedByExpiry')];
   const people = question.approvals.map(({ by }) => ({ person: by }));

@@ -25,10 +25,12 @@ export function failureLine(
 
 /** Why a run is ending as it is, and whatever it may have left behind. */
 export function endingLines({ run }: PinnedRun, context: ViewContext): Line[] {
-  const { ending, failedCleanup } = run;
+  const { ending, failedCleanup, wait } = run;
   const doubts = [...run.steps].flatMap(([name, { aftermath, cause }]) => {
     const doubt = aftermath ?? (ending && cause === 'unknown' ? 'may_have_taken_effect' : undefined);
-    return doubt ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
+    // The lines about the wait itself say this one.
+    const isSaid = wait?.step === name && cause === 'unknown' && doubt === 'may_have_taken_effect';
+    return doubt && !isSaid ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
   });
   const more = doubts.length - MOST_WARNINGS;
   const cancelled = ending?.by && phrase(context, 'views.did_cancel', { by: nameOf(context, ending.by) });

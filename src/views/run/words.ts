@@ -9,6 +9,9 @@ import type { ViewContext } from '../context.ts';
 
 export type Line = Span[];
 
+/** Em spaces, as both services collapse ordinary ones. */
+export const INDENT = '\u2003\u2003';
+
 /** Stands where spans will go while a text is translated, so users' words never pass through it. */
 const SLOT = '\uE000';
 const MOST_NAMED = 20;
