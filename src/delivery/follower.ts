@@ -72,8 +72,8 @@ async function messagesOf(runtime: Runtime, pinned: PinnedRun, news: News): Prom
   const messages = inThread(header, news);
   const people = await peopleFor(runtime, header, news);
   if (people.length > 0) {
-    // The thread names the starter, so a private message would only say it twice.
-    const inChat = news.forStarter && header.channel ? [] : people;
+    // The thread names a person who started it, so a private message would only say it twice.
+    const inChat = news.forStarter && header.channel && header.startedBy.kind === 'person' ? [] : people;
     messages.push(
       ...(await toPeople(runtime, letter, notificationOf(runtime, pinned, news), people, inChat)),
     );
@@ -87,11 +87,10 @@ async function messagesOf(runtime: Runtime, pinned: PinnedRun, news: News): Prom
 }
 
 async function peopleFor(runtime: Runtime, header: RunHeader, news: News): Promise<string[]> {
-  const { project, startedBy, channel } = header;
+  const { project, startedBy } = header;
   if (news.forStarter) {
-    // A program reads its own runs; a trigger can't.
-    const isUnwatched = startedBy.kind === 'trigger' && !channel;
-    return isUnwatched ? emailsOf(runtime, project, ADMINS) : starterOf(runtime, header);
+    // A program reads its own runs. A trigger can't, and a thread that names nobody notifies nobody.
+    return startedBy.kind === 'trigger' ? emailsOf(runtime, project, ADMINS) : starterOf(runtime, header);
   }
   const [named, barred] = await Promise.all([
     emailsOf(runtime, project, news.to),

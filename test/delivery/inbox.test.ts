@@ -30,6 +30,16 @@ test('the admins hear of a triggered run that pauses where nobody sees it', asyn
 });
 
 test.each([
+  ['a question that names nobody', { name: 'why', type: 'ask', message: 'Why?' }, 'awaiting_input'],
+  ['a failure', broken(), 'paused'],
+])('the admins are told of %s in a triggered run, whose thread notifies nobody', async (_, step, status) => {
+  const { start, shown, inboxOf, slack } = await publishing();
+  await shown(await start({ steps: [step] }, BY_TRIGGER), status);
+  expect(slack.in(`@${CHIE}`)).toHaveLength(1);
+  expect(await inboxOf(CHIE)).toHaveLength(1);
+});
+
+test.each([
   ['its starter', {}, ANN],
   ['the admins', BY_TRIGGER, CHIE],
 ])('without a thread, a channel that no service has is reported once to %s', async (_, header, person) => {
