@@ -6,6 +6,7 @@ import { translate } from '../../text/translate.ts';
 import type { Button, Field } from '../../views/card.ts';
 import { encodePress, type PressOf } from '../../views/press.ts';
 import { titleOf } from '../../views/run/identity.ts';
+import { childName } from '../../views/run/steps.ts';
 import { bold, footnote, paragraph, say } from '../../views/run/words.ts';
 import type { Reply } from '../contract.ts';
 import { keep, recall } from '../notes.ts';
@@ -59,6 +60,7 @@ export async function confirmCancel(
   ];
   const text = paragraph(
     bold(titleOf(family, view)),
+    header.thread.id !== header.id && childName(family, view),
     say(view, `views.confirmText_${kind}`),
     comment && say(view, 'views.comment', { comment }),
   );

@@ -2,7 +2,7 @@ import { placesByName } from '../../definition/tree.ts';
 import { type RunFamily, waitingMember } from '../../engine/family.ts';
 import { definitionOf, type PinnedRun, placeOf } from '../../engine/plan.ts';
 import { stateOf, type Wait } from '../../engine/run-state.ts';
-import type { ActionName } from '../../engine/step-state.ts';
+import { type ActionName, hasEnded, type LoopState } from '../../engine/step-state.ts';
 import { labelOf } from '../../engine/steps/for-each.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { translate } from '../../text/translate.ts';
@@ -41,6 +41,7 @@ export async function askIfInDoubt(visit: Visit, target: Target, typed: Typed): 
     (await gateSkipped(visit, target, member, wait, typed)) ??
     heldBack(typed) ??
     aboutItem ??
+    callersItemMeant(family, member, wait, typed) ??
     otherStepMeant(family, member, wait, typed);
   if (!doubt) return undefined;
   const note = typed.comment ? await keep(visit, 'comment', typed.comment) : undefined;
@@ -80,11 +81,40 @@ function itemMeant(member: PinnedRun, wait: Wait, { action, comment }: Typed): M
   const loop = parent && stateOf(member.run, parent).loop;
   if (!loop || !remediesOf(member, wait).includes('skip_item')) return undefined;
   const [item, named] = [labelOf(loop.items[loop.round]), firstName(comment)];
-  const namesItem = loop.items.some((each) => folded(labelOf(each)) === named);
+  const namesItem = hasItem(loop, named);
   const isDoubtful =
     (action === 'skip' && (namesItem || pointsAtItem(comment))) ||
     (action === 'skip_item' && namesItem && folded(item) !== named);
   return isDoubtful ? msg('chat.doubtItem', { step: wait.step, item: echo(item) }) : undefined;
+}
+
+/** The same, where the loop is in a runbook that called the one which waits. No button skips that item. */
+function callersItemMeant(
+  family: RunFamily,
+  member: PinnedRun,
+  wait: Wait,
+  { action, comment }: Typed,
+): Message | undefined {
+  if (action !== 'skip') return undefined;
+  const loop = loopsAround(family, member).find(
+    (each) => hasItem(each, firstName(comment)) || pointsAtItem(comment),
+  );
+  return (
+    loop && msg('chat.doubtCallersItem', { step: wait.step, item: echo(labelOf(loop.items[loop.round])) })
+  );
+}
+
+/** The `for_each` loops that are under way in a member's callers, innermost first. */
+function loopsAround(family: RunFamily, member: PinnedRun): LoopState[] {
+  if (family === member) return [];
+  const own = [...family.run.steps.values()].flatMap((state) =>
+    state.loop?.items.length && !hasEnded(state) ? [state.loop] : [],
+  );
+  return [...family.children.flatMap((child) => loopsAround(child, member)), ...own];
+}
+
+function hasItem({ items }: LoopState, name: string | undefined): boolean {
+  return items.some((item) => folded(labelOf(item)) === name);
 }
 
 /** Taken for a comment, the name in `retry drain` would have another step than `drain` sent again. */

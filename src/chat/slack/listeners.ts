@@ -1,6 +1,7 @@
 import type { App, BlockAction, BlockElementAction, Context, ViewSubmitAction } from '@slack/bolt';
-import type { AppMentionEvent, GenericMessageEvent } from '@slack/types';
+import type { AppMentionEvent, GenericMessageEvent, MessageEvent } from '@slack/types';
 import { within } from '../../core/within.ts';
+import { msg } from '../../text/message.ts';
 import type { Chat, Speaker } from '../contract.ts';
 import { ACK_WAIT_MS, type Acknowledge, acknowledgerIn } from './acknowledging.ts';
 import type { SlackContext } from './context.ts';
@@ -30,10 +31,13 @@ export function listenToPeople(app: App, slack: SlackContext, chat: Chat): void 
   }
 
   async function hearMessage(said: Said, eventId: string, context: Context): Promise<void> {
-    // Slack sends a mention again when it is edited, and mending a typo must not repeat a run.
-    if (!said.user || said.bot_id || said.edited) return;
-    const place = { channel: said.channel, thread: said.thread_ts };
-    await hear({ user: said.user, eventId, place }, said.text ?? '', acknowledgerIn(context));
+    if (!said.user || said.bot_id) return;
+    const visit = { user: said.user, eventId, place: { channel: said.channel, thread: said.thread_ts } };
+    const acknowledge = acknowledgerIn(context);
+    if (!said.edited) return hear(visit, said.text ?? '', acknowledge);
+    // Mending a typo must not repeat a run, and nobody may be left to think that it gave an order.
+    await acknowledge();
+    await tell(slack, visit, msg('chat.edited'), (await openExchange(slack, chat, visit))?.locale);
   }
 
   function triggered(user: string, id: string, place: Place): Visit {
@@ -96,7 +100,8 @@ export function listenToPeople(app: App, slack: SlackContext, chat: Chat): void 
   app.event('app_mention', ({ event, body, context }) => hearMessage(event, body.event_id, context));
 
   app.event('message', async ({ event, body, context }) => {
-    if (event.channel_type === 'im' && !event.subtype) await hearMessage(event, body.event_id, context);
+    const said = event.channel_type === 'im' && saidIn(event);
+    if (said) await hearMessage(said, body.event_id, context);
   });
 
   app.event('app_home_opened', async ({ event: { tab, user, channel }, body, context }) => {
@@ -125,4 +130,12 @@ export function listenToPeople(app: App, slack: SlackContext, chat: Chat): void 
   app.view<ViewSubmitAction>(FORM, ({ ack, body, view }) =>
     handleSubmission(slack, chat, { user: body.user.id, view, ack }),
   );
+}
+
+/** A new message, or one whose author changed its words. A link's preview changes a message too. */
+function saidIn(event: MessageEvent): Said | undefined {
+  if (event.subtype !== 'message_changed') return event.subtype ? undefined : event;
+  const { channel, message: now, previous_message: before } = event;
+  const isEdit = !now.subtype && !before.subtype && now.edited && now.text !== before.text;
+  return isEdit ? { ...now, channel } : undefined;
 }

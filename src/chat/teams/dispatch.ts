@@ -5,6 +5,7 @@ import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import { translate } from '../../text/translate.ts';
 import { cached } from '../cached.ts';
+import { notice } from '../replies/notice.ts';
 import { type Incoming, type Turn, turnOf } from './activity.ts';
 import { noteChannel } from './channel-events.ts';
 import { type Answer, createConversation } from './conversation.ts';
@@ -56,6 +57,12 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
     void detach(conversation.answer(reply, turn));
   }
 
+  /** Mending a typo must not repeat a run, and nobody may be left to think that it gave an order. */
+  async function onUpdate({ channelData }: Incoming, turn: Turn): Promise<void> {
+    if (channelData?.eventType !== 'editMessage') return;
+    void detach(conversation.answer(notice({ locale: turn.locale ?? locale }, msg('chat.edited')), turn));
+  }
+
   /** If the database is away, the person is still owed an answer that says so. */
   async function remember({ place }: Turn): Promise<void> {
     await places
@@ -81,6 +88,7 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
   /** By the activity's type. News of a team's channels comes as `conversationUpdate`. */
   const handlers = new Map<string, (activity: Incoming, turn: Turn) => Promise<void>>([
     ['message', onMessage],
+    ['messageUpdate', onUpdate],
     ['installationUpdate', onInstallation],
     ['conversationUpdate', (activity, turn) => noteChannel(parts, places, activity, turn)],
   ]);
@@ -92,7 +100,9 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
         return invokeResponse(await presses(turn.eventId, () => onPress(activity, turn)));
       }
       const handle = handlers.get(activity.type);
-      if (handle) await pending.track(events(turn.eventId, () => handle(activity, turn)));
+      // An edit has the id of its message.
+      if (handle)
+        await pending.track(events(`${activity.type} ${turn.eventId}`, () => handle(activity, turn)));
       return undefined;
     },
     drain: pending.drained,

@@ -3,7 +3,9 @@ import { withoutLayout } from '../../views/adaptive-card/index.ts';
 import type { Incoming } from './activity.ts';
 
 const LINE_BREAK = /<br ?\/?>|<\/(?:p|div)>/gi;
-const WRAPPER = /<\/?(?:a|at|p|div|span)(?: [^<>]*)?>/gi;
+const WRAPPER = /<\/?(?:a|at|p|div|span|b|strong|i|em|u|code|pre|quoted)(?: [^<>]*)?>/gi;
+/** A reply begins with the message that it answers, which is someone else's words. */
+const QUOTE = /^\s*<blockquote [^<>]*>.*?<\/blockquote>/is;
 const MARKDOWN_LINK = /\[([^[\]\s]+)\]\(([^()[\]\s]+)\)/g;
 
 /** What the person typed, without the mention of the bot and the markup that Teams adds. */
@@ -13,7 +15,8 @@ export function typedText({ text, entities, recipient }: Incoming): string {
   );
   // Entities come last, so that a typed `&lt;p&gt;` is not taken for a tag.
   const bare = (text ?? '')
-    .replace(/<at>[^<]*<\/at>/g, (tag) => (mentions.has(tag) ? '' : tag))
+    .replace(QUOTE, '')
+    .replace(/(<at>[^<]*<\/at>)[:,、]?/g, (written, tag: string) => (mentions.has(tag) ? '' : written))
     .replace(LINE_BREAK, '\n')
     .replace(WRAPPER, '')
     .replace(MARKDOWN_LINK, (link, label: string, target: string) =>

@@ -5,13 +5,26 @@ const oneOf = (words: string): string => `(?:${words.replaceAll(' ', '|')})`;
 const TIME = `(?:${oneOf('s secs? seconds? m mins? minutes? h hours?')}\\b|秒|分(?!か)|時間)`;
 const THING = oneOf('item host server node instance');
 
+const SOME = `(?:\\d+|${oneOf('an? one two five ten')}|a few|a couple of)`;
+/** What may stand before the words that count: `approve - not yet`, `retry it later`. */
+const LEAD_IN = /^[\p{P}\s]*(?:(?:it|this|that|them|but|please)[,\s]+)*/u;
+
 /** How a comment begins when it takes back the word before it, or puts it off. */
 const HOLDS_BACK = new RegExp(
-  `^${oneOf('later after when once(?!\\s(?:more|again)) if unless only or maybe tomorrow wait hold nope never')}(?![\\w-])` +
-    `|^not\\s${oneOf('yet now sure ready safe ok until before this that')}\\b` +
-    `|^(?:not?(?:$|[,.])|don['’]?t\\b|do not\\b|for now\\b|in a (?:bit|minute|moment)\\b)` +
-    `|^(?:in )?\\d+ ?${TIME}(?:$|後|待| later)` +
+  `^${oneOf('later after when once(?!\\s(?:more|again)) if unless only or maybe perhaps tomorrow wait hold nope never h+m+ u+m+')}(?![\\w-])` +
+    `|^not\\s${oneOf('yet now ready safe ok until before this that')}\\b` +
+    `|^(?:not?(?:$|[,.])|don['’]?t\\b|do not\\b|for now\\b|in a (?:bit|moment|while)\\b)` +
+    `|^in ${SOME} ?(?:$|${TIME})|^\\d+ ?${TIME}(?:$|後|待| later)|^at \\d+(?::\\d| ?[ap]m\\b)` +
     `|^[はを]? ?${oneOf('しない しません しなくて しちゃ しては するな せず できない できません まだ あとで 後で 待って ちょっと待 保留 やめ 不可 禁止')}`,
+);
+const WAVERS = /\b(?:not sure|i (?:think|guess) not|but (?:wait|not yet|only|first))\b|🤔/u;
+/** How a sentence goes on when the word is its subject: `skip is not an option`, `retry しても無駄`. */
+const SPEAKS_OF_IT = new RegExp(
+  `^${oneOf('is was has does did would could')}(?:n['’]?t)?(?![\\w-])` +
+    `|^(?:won|can|shouldn)['’]?t\\b|^${oneOf('will should')} not\\b` +
+    `|^${oneOf('might may cannot failed fails keeps makes made means button needed pending')}(?![\\w-])` +
+    `|^${oneOf('seems looks sounds feels')} (?:too )?${oneOf('risky dangerous unsafe wrong bad pointless')}\\b` +
+    `|^${oneOf('は(?!い) が って だと しても したけど したが したのに したら すると するか するの すべき ボタン')}`,
 );
 const COUNTED = new RegExp(
   `^\\d+ (?:${oneOf('times more of steps')}\\b|${THING}s\\b|${TIME}|[回台件個](?:$|[^\\p{sc=Han}]))`,
@@ -22,11 +35,12 @@ const THE_ROUND = new RegExp(
 );
 const RUN_MENTION =
   /(?:#|\brun |実行 ?|^[a-z][\w-]*\/)(\d{1,15})\b|^(\d{1,15}) ?(?:please\b|pls\b|too\b|番|を|も|です)/g;
-const QUESTION = /？|\?[!.]{0,3}(?:\s|$)|(?:ですか|ますか|でしょうか|かな)。?$/;
+const QUESTION = /？|\?[!.)]{0,3}(?:\s|$)|(?:ですか|ますか|でしょうか|かな)。?$/;
 
-/** `approve not yet`, `retry in 5 min`. */
+/** `approve not yet`, `retry in 5 min`, `retry won't help`. */
 export function holdsBack(comment: string): boolean {
-  return HOLDS_BACK.test(folded(comment));
+  const words = folded(comment);
+  return HOLDS_BACK.test(words.replace(LEAD_IN, '')) || SPEAKS_OF_IT.test(words) || WAVERS.test(words);
 }
 
 /** The number in `retry 3 times` is no run's. */

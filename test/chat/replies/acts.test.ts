@@ -132,6 +132,20 @@ describe('typed acts', () => {
     expect(room.target.requestsTo('/after-item')).toEqual([]);
   });
 
+  it('ask first when a skip names the item of a loop in the calling runbook', async () => {
+    const call = { name: 'one', type: 'call', runbook: await room.add([room.failing('drain').step]) };
+    const loop = { name: 'each', type: 'for_each', items: ['web-1', 'web-2'], steps: [call] };
+    const run = await room.runUntil('running', [loop]);
+    const say = (text: string) => worker.say(text, { thread: run.id });
+    await expect.poll(async () => textOf(await say('status')), PATIENTLY).toContain('Stopped at drain');
+    const asked = await say('skip web-1');
+    expect(textOf(asked)).toContain('still runs any later steps for web-1');
+    expect(labelsOf(asked)).toEqual(['Skip', 'Details']);
+    expect(textOf(await say(`cancel #${run.number + 1}`))).toContain(
+      `↳ ${call.runbook} · #${run.number + 1}`,
+    );
+  });
+
   it('are refused with whom to ask', async () => {
     const run = await atGate();
     expect(textOf(await worker.say(`approve ${run.number}`))).toContain('Ask an admin or an editor');

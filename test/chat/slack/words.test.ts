@@ -30,15 +30,22 @@ describe.each(WAYS)('over %s', (way) => {
   });
 });
 
-test("direct messages are heard, but not edits or a bot's messages", async () => {
+test('an edit is not obeyed, and its author is told so', async () => {
   const { slack, chat, ops, alice } = await start();
+  const edited = { user: alice.id, ts: '2.000001' };
+  const message = { user: alice.id, text: 'run a --live', ts: '1.000001', edited };
+  const changed = { type: 'message', subtype: 'message_changed', channel_type: 'im', message };
+  // The first is what a link's preview causes.
+  for (const text of [message.text, 'rnu a --live'])
+    await slack.emit({ ...changed, channel: alice.dmChannel.id, previous_message: { ...message, text } });
+  await slack.emit({ ...message, type: 'app_mention', channel: ops.id });
+  await seenBy(alice).toEqual([1, 2].map(() => expect.stringContaining("I don't act on edits")));
+  expect(chat.say).not.toHaveBeenCalled();
+});
+
+test("direct messages are heard, but not a bot's", async () => {
+  const { slack, chat, alice } = await start();
   const said = { user: alice.id, text: 'run a --live', ts: '1.000001' };
-  await slack.emit({
-    ...said,
-    type: 'app_mention',
-    channel: ops.id,
-    edited: { user: alice.id, ts: '2.000001' },
-  });
   await slack.emit({
     ...said,
     type: 'message',

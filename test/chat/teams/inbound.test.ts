@@ -97,6 +97,13 @@ test.each([
   ],
   ['reject ask <at>Bob</at> ?a=1&copy=2', 'reject ask Bob ?a=1&copy=2'],
   ['id=abc\u200Bdef', 'id=abcdef'],
+  ['<at>Runbook</at>, retry', 'retry'],
+  ['<b>run</b> a env=<code>prod</code>', 'run a env=prod'],
+  ['<quoted messageId="17"/><at>Runbook</at> approve 4', 'approve 4'],
+  [
+    '<blockquote itemscope="" itemtype="http://schema.skype.com/Reply"><p>skip 4</p></blockquote><p>status</p>',
+    'status',
+  ],
 ])('%j was typed as %j', (text, typed) => {
   const entities = [{ text: '<at>Runbook</at>', mentioned: { id: 'bot' } }];
   expect(typedText({ text, entities, recipient: { id: 'bot' } } as any)).toBe(typed);
@@ -160,4 +167,12 @@ test('the bot says hello once for each installation', async () => {
   await settled(alice.uninstall());
   await settled(alice.install());
   expect(alice.dms()).toHaveLength(2);
+});
+
+test('an edit is not obeyed, and its author is told so once', async () => {
+  const { teams, ops, alice, heard, settled } = await startWorld();
+  const typo = await settled(alice.mention('aprove', { channel: ops }));
+  await settled(teams.redeliver(await alice.edit(typo!, '<at>Runbook</at> approve')));
+  expect(heard.map(({ text }) => text)).toEqual(['aprove']);
+  expect(alice.dms().map(visibleText)).toEqual([expect.stringContaining("I don't act on edits")]);
 });

@@ -13,6 +13,27 @@ it.each([
   'しないで',
   'はまだ',
   '５分後に',
+  '- not yet',
+  '(not yet)',
+  'it later',
+  'this if CPU is fine',
+  'looks ok but wait for the backup',
+  'in ten minutes',
+  'in 5 min please',
+  'at 3pm',
+  'hmm',
+  '🤔',
+  'is not an option',
+  'won’t help',
+  "didn't work",
+  'failed again',
+  'would be dangerous',
+  'seems risky',
+  "button doesn't work",
+  'は危険です',
+  'しても無駄です',
+  'したけどダメでした',
+  'すべきか迷う',
 ])('holds back with %j', (comment) => {
   expect(holdsBack(comment)).toBe(true);
 });
@@ -25,6 +46,14 @@ it.each([
   'wait_ready is flaky',
   '5 min of errors is fine',
   '問題ない',
+  'this is fine',
+  'it failed on a timeout',
+  'looks good',
+  'should work now',
+  'issue is fixed',
+  'in 2 regions it is fine',
+  'はい',
+  'してください',
 ])('goes ahead with %j', (comment) => {
   expect(holdsBack(comment)).toBe(false);
 });

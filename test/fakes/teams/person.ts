@@ -1,4 +1,4 @@
-import type { Inbound } from './inbound.ts';
+import type { Ack, Inbound } from './inbound.ts';
 import { pressing } from './pressing.ts';
 import {
   BOT,
@@ -90,6 +90,14 @@ export function createPerson(tenant: Tenant, inbound: Inbound, user: User, insta
     async dm(text: string, { forgery }: { forgery?: Forgery } = {}) {
       if (!chat.installed) throw new Error(`${user.name} has not installed the app.`);
       return say(text, { channel: chat, forgery });
+    },
+    /** Changes a message that the bot has heard. The edit comes with the id of that message. */
+    edit({ activity: { id, entities } }: Ack, text: string) {
+      const message = Object.assign(tenant.messages.get(id)!, { text });
+      const conversation = tenant.conversations.get(message.conversation)!;
+      const thread = conversation.type === 'channel' ? (message.thread ?? id) : undefined;
+      const fields = { type: 'messageUpdate', id, text, entities, channelData: { eventType: 'editMessage' } };
+      return inbound.deliver(user, { conversation, thread }, fields);
     },
     /** The bot's messages in the personal chat. */
     dms: () => tenant.copies((message) => message.conversation === chat.id && message.from === BOT.id),
