@@ -14,7 +14,10 @@ export function createAgenda({ db }: Database, log: Log): Agenda {
     maxConcurrency: 200,
     removeOnComplete: true,
   });
-  agenda.on('error', (error) => log.warn({ err: error }, 'Agenda reported an error'));
+  agenda.on('error', (error) => {
+    // A stop doesn't wait for Agenda's own reads and writes, so closing the database may cut one short.
+    log[agenda.isActiveJobProcessor() ? 'warn' : 'debug']({ err: error }, 'Agenda reported an error');
+  });
   agenda.on('fail', (error: unknown) => log.error({ err: error }, 'A job failed'));
   return agenda;
 }
