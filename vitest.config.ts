@@ -3,8 +3,10 @@ import { defineConfig } from 'vitest/config';
 export const globalSetup = ['test/support/global-setup.ts'];
 export const everyTest = {
   setupFiles: ['test/support/offline.ts'],
-  testTimeout: 60_000,
+  testTimeout: 120_000,
   hookTimeout: 120_000,
+  // The default is one second, which a busy machine can spend doing nothing.
+  expect: { poll: { timeout: 60_000 } },
 };
 
 /** nock replaces Node's HTTP modules for the whole process. */

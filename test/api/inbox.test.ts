@@ -12,7 +12,7 @@ async function told() {
   const to = { roles: ['editor'] };
   const steps = ['one', 'two', 'three'].map((name) => ({ name, type: 'notify', message: name, to }));
   const run = await bot.admin.start(await bot.addRunbook({ name: 'Tell', steps }));
-  await expect.poll(async () => (await ok(editor.get('/inbox'))).unread, { timeout: 15_000 }).toBe(3);
+  await expect.poll(async () => (await ok(editor.get('/inbox'))).unread).toBe(3);
   return { bot, editor, run };
 }
 

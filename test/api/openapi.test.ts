@@ -142,7 +142,7 @@ async function tourIntegrations() {
   await call('put triggers/alerts', { type: 'alert', source: 'generic', secret: HOOK_SECRET, runbook });
   await call('post hooks/alerts', { name: 'HighLatency' }, bot.withToken(HOOK_SECRET));
   const latestRun = async () => (await ok(bot.admin.get('triggers/alerts'))).history[0].run;
-  await expect.poll(latestRun, { timeout: 20_000 }).toBeTruthy();
+  await expect.poll(latestRun).toBeTruthy();
   await calls('get triggers', 'get triggers/alerts', 'delete triggers/yearly');
 }
 
@@ -155,7 +155,7 @@ async function tourPeople() {
   await call('post /projects', { name: 'payments' });
   await calls('put channels/slack/C1', 'get /projects/default', 'delete channels/slack/C1', 'get /projects');
 
-  await expect.poll(async () => (await call('get /inbox')).unread, { timeout: 20_000 }).toBeGreaterThan(0);
+  await expect.poll(async () => (await call('get /inbox')).unread).toBeGreaterThan(0);
   await call('post /inbox/read', {});
   await call('put /me/preferences', { locale: 'ja', kinds: { failure: false } });
   await calls('get /inbox', 'get /me/preferences', 'get /me');

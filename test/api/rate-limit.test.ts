@@ -31,14 +31,8 @@ test('an address that keeps failing is held off, but not a token that has worked
 
   await Promise.all(Array.from({ length: FAILURES.burst }, () => signIn('192.0.2.1')));
   await expect
-    .poll(
-      async () =>
-        (await Promise.all([1, 2, 3, 4].map(() => signIn('made-up, 192.0.2.1')))).map(
-          ({ body }) => body.code,
-        ),
-      {
-        timeout: 20_000,
-      },
+    .poll(async () =>
+      (await Promise.all([1, 2, 3, 4].map(() => signIn('made-up, 192.0.2.1')))).map(({ body }) => body.code),
     )
     .toContain('api.tooManyFailures');
   expect((await bot.admin.get('/me', from('192.0.2.1'))).status).toBe(200);

@@ -1,12 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { mongo } from 'mongoose';
 import { findMongod } from '../../src/store/embedded/binary.ts';
+import { freePorts } from '../support/ports.ts';
 import { until } from './until.ts';
 
 export type ReplicaSet = Awaited<ReturnType<typeof startReplicaSet>>;
@@ -88,16 +87,4 @@ function memberOn(port: number, mongod: string, data: string) {
       if (child?.kill('SIGKILL')) await once(child, 'exit');
     },
   };
-}
-
-/** Below the range that the system hands out, so that nothing takes a member's port while it is down. */
-async function freePorts(count: number) {
-  const ports = new Set<number>();
-  while (ports.size < count) {
-    const port = randomInt(20_000, 32_000);
-    const server = createServer().listen(port, '127.0.0.1');
-    if (await once(server, 'listening').catch(() => false)) ports.add(port);
-    await new Promise((resolve) => server.close(resolve));
-  }
-  return [...ports];
 }

@@ -182,7 +182,7 @@ test('Ctrl-C lets the runbook under way become active, and says how far it came'
   const { output, stop } = cli.start(['apply', folder], { ...env, RUNBOOK_URL: proxy.url });
   await proxy.arrived;
   const ended = stop('SIGINT');
-  await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain('Stopping');
+  await expect.poll(() => output.stderr).toContain('Stopping');
   proxy.release();
   expect(await ended).toMatchObject({ code: 130, stderr: expect.stringContaining('after 1 of 2') });
   expect(await statuses()).toEqual({ a: 'active' });

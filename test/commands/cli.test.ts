@@ -19,7 +19,7 @@ const outside = () => ({
 
 async function serve(env: Record<string, string>, lastLine: RegExp) {
   const server = cli.start(['serve'], env);
-  await expect.poll(() => server.output.stdout + server.output.stderr, { timeout: 50_000 }).toMatch(lastLine);
+  await expect.poll(() => server.output.stdout + server.output.stderr).toMatch(lastLine);
   return { ...server, url: /http:\S+/.exec(server.output.stdout)![0] };
 }
 
@@ -67,9 +67,7 @@ test('a token made before the first start works, and SIGTERM waits for a request
   const run = await api.start('slow');
   await held.arrived;
   const ended = server.stop();
-  await expect
-    .poll(() => fetch(`${server.url}/healthz`).catch(() => 'closed'), { timeout: 20_000 })
-    .toBe('closed');
+  await expect.poll(() => fetch(`${server.url}/healthz`).catch(() => 'closed')).toBe('closed');
   held.release();
   expect(await ended).toEqual({
     code: 0,

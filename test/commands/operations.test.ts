@@ -50,9 +50,7 @@ test('the key is changed under a running server, and a wrong key changes nothing
 
   await bot.restart({ RUNBOOK_SECRET_KEY: after });
   expect((await bot.withToken(secret).post('hooks/alert', { name: 'down' })).status).toBe(202);
-  await expect
-    .poll(() => target.requests.map(({ headers }) => headers.key), { timeout: 20_000 })
-    .toEqual([secret, secret]);
+  await expect.poll(() => target.requests.map(({ headers }) => headers.key)).toEqual([secret, secret]);
   expect((await rotate({ RUNBOOK_SECRET_KEY: after })).stdout).toContain('0 of 3');
 });
 
@@ -90,7 +88,7 @@ describe('a change of key that is cut short', () => {
     onTestFinished(() => release());
     const env = { MONGODB_URI: bot.mongodbUri, RUNBOOK_SECRET_KEY: after, RUNBOOK_OLD_SECRET_KEY: before };
     const rotation = cli.start(['rotate-key'], env);
-    await expect.poll(keys, { timeout: 30_000 }).toEqual(['current', 'old', 'old', 'old']);
+    await expect.poll(keys).toEqual(['current', 'old', 'old', 'old']);
     // Once the lock of the first project is free again, the command is at the second.
     await records.editLock('default', async () => {});
     return {
@@ -117,7 +115,7 @@ describe('a change of key that is cut short', () => {
   test('by Ctrl-C says so, and leaves no project locked', async () => {
     const { rotation, release, keys, database } = await heldHalfway();
     const ended = rotation.stop('SIGINT');
-    await expect.poll(() => rotation.output.stderr, { timeout: 20_000 }).toContain('Stopping');
+    await expect.poll(() => rotation.output.stderr).toContain('Stopping');
     release();
     expect(await ended).toMatchObject({ code: 130, stdout: '', stderr: expect.stringContaining('again') });
     expect((await keys()).slice(2)).toEqual(['old', 'old']);

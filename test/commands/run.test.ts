@@ -2,13 +2,15 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ok } from '../support/api-client.ts';
 import { ADMIN, type Bot, startBot } from '../support/bot.ts';
 import { type Cli, openCli } from '../support/cli.ts';
+import { freePorts } from '../support/ports.ts';
 import { startServer } from './servers.ts';
 
 let cli: Cli;
 let bot: Bot;
 let env: Record<string, string>;
 beforeAll(async () => {
-  [cli, bot] = await Promise.all([openCli(), startBot()]);
+  const [port] = await freePorts(1);
+  [cli, bot] = await Promise.all([openCli(), startBot({ env: { PORT: String(port) } })]);
   env = { RUNBOOK_URL: bot.url, RUNBOOK_TOKEN: await bot.app.services.operator.token(ADMIN, 'default') };
   await bot.addRunbook(`
 name: Gated
@@ -24,12 +26,12 @@ steps:
 afterAll(() => Promise.all([cli.remove(), bot.stop()]));
 
 const newest = async () => (await ok(bot.admin.get('runs'))).items[0];
-const shown = (read: () => string, words: string) => expect.poll(read, { timeout: 30_000 }).toContain(words);
+const shown = (read: () => string, words: string) => expect.poll(read).toContain(words);
 
 test('follows a run through an approval and a restart of the server, to its result', async () => {
   const { output, ended } = cli.start(['run', 'gated', 'hosts=a,b=c', '--live'], env);
   await shown(() => output.stdout, 'Go on?');
-  await bot.restart({ PORT: new URL(bot.url).port });
+  await bot.restart();
   await ok(bot.admin.act(await newest(), 'approve'));
   const { code, stdout } = await ended;
   expect(code).toBe(0);

@@ -17,6 +17,8 @@ test('a process that was frozen past its lease sends nothing and changes nothing
   await bot.restart();
   await eventually(() => stage.ssm.calls).toContain('ListCommands');
   const runs = [await untilFirstOf('unsent', UNKNOWN), await untilFirstOf('answered', 'completed')];
+  // The search for the command goes on here. Were this process to stall, the other would rightly take it over.
+  await collection(bot, 'agendaJobs').updateOne({ name: 'sweep' }, { $set: { disabled: true } });
   const entries = await collection(bot, 'journal').countDocuments();
 
   child.release();

@@ -10,9 +10,9 @@ async function behindProxy(timing = {}) {
   const direct = testDatabaseUri();
   const proxy = await startDatabaseProxy(direct);
   onTestFinished(proxy.close);
-  // Operations fail during the outage, rather than wait for its end.
+  // Operations fail during the outage, rather than wait for its end, but outwait a machine that stalls.
   const stage = await setUp({
-    mongodbUri: `${proxy.uri}?serverSelectionTimeoutMS=1000`,
+    mongodbUri: `${proxy.uri}?serverSelectionTimeoutMS=4000`,
     timing: { ...SHORT_LEASE, ...timing },
   });
   onTestFinished(() => excuse(stage.bot, /Mongo|PoolCleared/));
@@ -41,7 +41,7 @@ test('an insert whose reply was lost counts once, for a start, an approval and a
 });
 
 test('a process keeps its result through an outage longer than its lease, and nobody takes it for dead', async () => {
-  const { bot, api, add, post, sent, target, proxy, secondBot } = await behindProxy();
+  const { bot, api, add, post, sent, target, proxy, secondBot } = await behindProxy({ deadAfter: 3500 });
   const second = await secondBot();
   onTestFinished(() => excuse(second, /Mongo|PoolCleared/));
   const write = target.hold('/write');
@@ -50,10 +50,8 @@ test('a process keeps its result through an outage longer than its lease, and no
 
   proxy.cut();
   write.release({ body: 'kept' });
-  for (let timeouts = 0; timeouts < 2; timeouts++)
-    await collection(bot, 'runs')
-      .findOne()
-      .catch(() => undefined);
+  const read = () => collection(bot, 'runs').findOne();
+  await eventually(() => read().catch(({ name }) => name)).toBe('MongoServerSelectionError');
   proxy.mend();
 
   await second.admin.until(run, { status: 'completed', steps: [{ output: { body: 'kept' } }, {}] });

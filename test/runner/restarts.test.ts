@@ -35,7 +35,11 @@ test('a restart loses no run and repeats no step, wherever the run was waiting',
   await api.until(branching, {
     children: [{ run: { steps: [{}, { status: 'running' }, {}] } }, { status: 'completed' }],
   });
-  await eventually(() => sent('poll')).toBe(1);
+  // Parked until its next round. A request still in flight might outlast the grace, and be sent again.
+  await eventually(
+    async () => (await collection(bot, 'runs').findOne({ _id: polling.id })).wakeAt,
+  ).toBeGreaterThan(Date.now() + 60_000);
+  expect(sent('poll')).toBe(1);
 
   await bot.restart();
   await ok(api.act(approving, 'approve'));

@@ -19,7 +19,7 @@ export const UNKNOWN = {
 export type Stage = Awaited<ReturnType<typeof startStage>>;
 
 export function eventually<Value>(read: () => Value | Promise<Value>) {
-  return expect.poll(read, { timeout: 30_000, interval: 20 });
+  return expect.poll(read, { interval: 20 });
 }
 
 export function collection(bot: Bot, name: string) {

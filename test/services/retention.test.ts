@@ -25,9 +25,7 @@ test("a deleted runbook's versions go with the history, but for those that a kep
   const history = [`${living}@1`, `${living}@2`];
   expect(await versionsKeptAfter('2d')).toEqual([...history, `${callee}@1`, `${caller}@1`]);
   await ok(team.admin.act(run, 'approve'));
-  await expect
-    .poll(async () => (await ok(team.admin.get('runs?status=completed'))).items, { timeout: 20_000 })
-    .toHaveLength(2);
+  await expect.poll(async () => (await ok(team.admin.get('runs?status=completed'))).items).toHaveLength(2);
   expect(await versionsKeptAfter('91d')).toEqual(history);
   expect(await team.bot.app.database.db.collection('deleted_runbooks').countDocuments()).toBe(0);
 });

@@ -179,7 +179,7 @@ test('figures count completed, live, top-level runs, and the badge follows any r
   await ok(team.admin.act(await team.admin.start(slug, { fine: false }), 'cancel'));
   await team.admin.start(slug, { fine: false }, 'test');
   await expect
-    .poll(() => read(slug), { timeout: 20_000 })
+    .poll(() => read(slug))
     .toMatchObject({
       figures: { runs: 4, success_rate: 0.75, failed: 0, cancelled: 1, last_run_at: expect.any(String) },
       latest_run: { badge: 'incomplete' },

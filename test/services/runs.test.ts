@@ -81,9 +81,7 @@ test('of two who approve at once one wins, and both are in the audit log', async
       .filter(({ target }) => target === `${run.runbook}#${run.number}`)
       .map(({ action, outcome }) => `${action} ${outcome}`)
       .sort();
-  await expect
-    .poll(entries, { timeout: 20_000 })
-    .toEqual(['run.approve done', 'run.approve refused', 'run.start done']);
+  await expect.poll(entries).toEqual(['run.approve done', 'run.approve refused', 'run.start done']);
 });
 
 test("an act on a parent reaches the waiting child, but one for the parent's own step never does", async () => {
@@ -159,7 +157,7 @@ test('runs come in pages, newest first, by runbook and status', async () => {
   expect(second.next).toBeNull();
   await ok(team.admin.act(runs[1], 'cancel'));
   await expect
-    .poll(() => ok(team.viewer.get(`runs?runbook=${slug}&status=cancelled,failed`)), { timeout: 20_000 })
+    .poll(() => ok(team.viewer.get(`runs?runbook=${slug}&status=cancelled,failed`)))
     .toMatchObject({ items: [{ id: runs[1].id }] });
   expect((await team.viewer.get('runs?status=done')).status).toBe(422);
   expect((await team.viewer.get('runs?cursor=x')).status).toBe(422);
@@ -169,7 +167,7 @@ test('a run waits for those who can decide it and have not', async () => {
   const run = await team.worker.start(await active([call(await active([{ ...APPROVAL, quorum: 2 }]))]));
   const waitsFor = async (who: ApiClient) =>
     (await ok(who.get('waiting'))).items.some(({ id }) => id === run.id);
-  await expect.poll(() => waitsFor(team.editor), { timeout: 20_000 }).toBe(true);
+  await expect.poll(() => waitsFor(team.editor)).toBe(true);
   await ok(team.editor.act(run, 'approve'));
   expect(await Promise.all([team.admin, team.editor, team.worker].map(waitsFor))).toEqual([
     true,

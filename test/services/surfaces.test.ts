@@ -103,20 +103,16 @@ const DEEDS: [string, string[], () => Promise<Deed>][] = [
   ['skip an approval', ['admin', 'editor'], acting('skip', 'awaiting_approval', [APPROVAL])],
 ];
 
-test.each(DEEDS)(
-  'on every surface, those who may %s are %j',
-  { timeout: 60_000 },
-  async (_, allowed, prepare) => {
-    let deed = await prepare();
-    for (const { name, role = '', ways } of visitors) {
-      for (const [surface, way] of Object.entries(ways)) {
-        const isDone = await way(deed);
-        expect([name, surface, isDone]).toEqual([name, surface, allowed.includes(role)]);
-        if (isDone) deed = await prepare();
-      }
+test.each(DEEDS)('on every surface, those who may %s are %j', async (_, allowed, prepare) => {
+  let deed = await prepare();
+  for (const { name, role = '', ways } of visitors) {
+    for (const [surface, way] of Object.entries(ways)) {
+      const isDone = await way(deed);
+      expect([name, surface, isDone]).toEqual([name, surface, allowed.includes(role)]);
+      if (isDone) deed = await prepare();
     }
-  },
-);
+  }
+});
 
 test("a default role gives a worker's rights in chat, and none to a guest or another project's token", async () => {
   await ok(room.bot.admin.put('default-role', { role: 'worker' }));

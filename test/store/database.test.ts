@@ -25,7 +25,7 @@ async function startMongod(...options: string[]) {
   });
   let output = '';
   mongod.stdout.on('data', (chunk) => (output += chunk));
-  await expect.poll(() => output, { timeout: 50_000 }).toContain('Waiting for connections');
+  await expect.poll(() => output).toContain('Waiting for connections');
   return { host: encodeURIComponent(socket), socket };
 }
 
@@ -47,7 +47,7 @@ test('a replica set gets majority writes', async () => {
   const client = new mongo.MongoClient(uri);
   await client.db('admin').command({ replSetInitiate: { _id: 'rs', members: [{ _id: 0, host: socket }] } });
   const isPrimary = async () => (await client.db('admin').command({ hello: 1 })).isWritablePrimary;
-  await expect.poll(isPrimary, { timeout: 50_000 }).toBe(true);
+  await expect.poll(isPrimary).toBe(true);
   await client.close();
 
   const { connection } = await open(`${uri}&w=1`);

@@ -26,7 +26,7 @@ test('a run or an entry that a failover could still roll back is not read until 
   // A locked member copies nothing. One that has only just joined refuses the lock for a moment.
   await tellOthers({ fsync: 1, lock: true });
   const appended = journal.append('run', { seq: 1, at: 0, changes: [] });
-  await expect.poll(() => journal.movedOn([{ id: 'run', seq: 0 }]), { timeout: 30_000 }).toEqual(['run']);
+  await expect.poll(() => journal.movedOn([{ id: 'run', seq: 0 }])).toEqual(['run']);
   const run: any = { _id: 'run', project: 'default', idempotencyKey: 'key' };
   await database.connection.collection('runs').insertOne(run, { writeConcern: { w: 1 } });
   const foundEarly = await findRun();
@@ -34,12 +34,12 @@ test('a run or an entry that a failover could still roll back is not read until 
   const reading = (async () => {
     for await (const { seq } of journal.read('run')) seen.push(seq);
   })();
-  await expect.poll(async () => seen.length > 0 || isWaitingForOthers(), { timeout: 30_000 }).toBe(true);
+  await expect.poll(async () => seen.length > 0 || isWaitingForOthers()).toBe(true);
   const seenEarly = [...seen];
 
   await tellOthers({ fsyncUnlock: 1 });
   await Promise.all([appended, reading]);
   expect([seenEarly, seen]).toEqual([[], [1]]);
   expect(foundEarly).toEqual([undefined, undefined]);
-  await expect.poll(findRun, { timeout: 30_000 }).toEqual(['run', 'exists']);
+  await expect.poll(findRun).toEqual(['run', 'exists']);
 }, 180_000);

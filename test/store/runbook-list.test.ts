@@ -15,7 +15,7 @@ test('a list shows at once what another process has changed since it was last re
   expect(await list()).toMatchObject([{ slug: 'a' }, { slug: 'b' }]);
 
   await writer.admin.start('a');
-  await expect.poll(list, { timeout: 20_000 }).toMatchObject([{ figures: { runs: 1 } }, {}]);
+  await expect.poll(list).toMatchObject([{ figures: { runs: 1 } }, {}]);
   await ok(writer.admin.put('runbooks/a', { name: 'Renamed', steps }));
   await ok(writer.admin.put('runbooks/b/status', { status: 'disabled' }));
   expect(await list()).toMatchObject([{ name: 'Renamed' }, { status: 'disabled' }]);

@@ -48,7 +48,7 @@ export function apiClient(urlOf: () => string, identity: Record<string, string>,
         return latest;
       };
       await expect
-        .poll(read, { timeout: 20_000, interval: 20 })
+        .poll(read, { interval: 20 })
         .toMatchObject(typeof expected === 'string' ? { status: expected } : expected);
       return latest;
     },

@@ -92,7 +92,7 @@ export async function startBot({ env, mongodbUri = testDatabaseUri(), ...overrid
       await app.triggers.sweep();
     },
 
-    /** On the same database, and a new port. Clients follow it. */
+    /** On the same database and, unless `PORT` is set, a new port. Clients follow it. */
     async restart(changed?: Environment) {
       await app.stop();
       app = await start(changed);

@@ -45,7 +45,7 @@ export async function openCli() {
       }),
     );
     const before = process.env;
-    process.env = { ...Object.fromEntries(inherited), ...env };
+    process.env = { ...Object.fromEntries(inherited), RUNBOOK_DATA_DIR: join(home, '.runbook'), ...env };
     try {
       await main(args, home);
       return { code: process.exitCode ?? 0, ...output };

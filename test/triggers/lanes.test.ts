@@ -67,5 +67,5 @@ test('a sweep with nothing to do asks once for each kind of work', async () => {
     await profile.drop();
     return asked.map(({ ns }) => ns).sort();
   }
-  await expect.poll(askedInSweep, { timeout: 20_000 }).toEqual(namespaces);
+  await expect.poll(askedInSweep).toEqual(namespaces);
 });

@@ -4,7 +4,7 @@ import { ADMIN, type Bot, type BotOptions, startBot } from '../support/bot.ts';
 import { signInToConsole } from '../support/console-client.ts';
 
 export const SECRET = 'a secret that is long enough';
-export const PATIENT = { timeout: 20_000, interval: 25 };
+export const PATIENT = { timeout: 60_000, interval: 25 };
 
 export const NOTE = {
   name: 'Note',

@@ -1,5 +1,6 @@
-import { describe, expect, test, vi } from 'vitest';
-import { AwsError, DROP, OWN_ACCOUNT, session, startFakeAws } from '../../fakes/aws/index.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { AwsError, DROP, OWN_ACCOUNT, session } from '../../fakes/aws/index.ts';
+import { freePorts } from '../../support/ports.ts';
 import { connectionOf, runnerOn, useFakeAws } from './harness.ts';
 
 const t = useFakeAws();
@@ -10,6 +11,18 @@ const never = () => new Promise(() => {});
 const refuse = (code: string, status?: number) => () => {
   throw new AwsError(code, 'Not now.', status);
 };
+
+/** An answer that never comes. The step's 7 seconds end when its request arrives, however long that takes. */
+function outlastDeadline() {
+  const deadline = new AbortController();
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValue(deadline.signal);
+  onTestFinished(() => timeout.mockRestore());
+  return () => {
+    deadline.abort(new DOMException('The time is up.', 'TimeoutError'));
+    expect(timeout).toHaveBeenCalledWith(7000);
+    return never();
+  };
+}
 
 describe('a request goes out once', () => {
   test.each(['InvalidDBInstanceState', 'Throttling'])('%s fails with its code and message', async (code) => {
@@ -22,24 +35,20 @@ describe('a request goes out once', () => {
   });
 
   describe.each([
-    ['a 500', refuse('InternalFailure', 500), 30],
-    ['a dropped connection', () => DROP, 30],
-    ['a timeout', never, 1],
-  ])('after %s', (_, answer, timeout) => {
+    ['a 500', () => refuse('InternalFailure', 500), 30],
+    ['a dropped connection', () => () => DROP, 30],
+    ['a timeout', outlastDeadline, 7],
+  ])('after %s', (_, prepareAnswer, timeout) => {
     test.each([
       ['a change is unknown', reboot, 'unknown'],
       ['an idempotent change has failed', { ...reboot, idempotent: true }, 'failed'],
       ['a read has failed', look, 'failed'],
     ])('%s', async (_, step, kind) => {
-      t.aws.on(step.action, {});
-      // Loading the SDK must not use up the short timeout.
-      await t.run(step);
-      t.aws.reset();
-      t.aws.on(step.action, answer);
+      t.aws.on(step.action, prepareAnswer());
       const outcome = await t.run({ ...step, timeout });
       expect(outcome.kind).toBe(kind);
       expect(outcome.permanent).toBeFalsy();
-      await expect.poll(() => t.aws.inputsOf(step.action), { timeout: 10_000 }).toHaveLength(1);
+      expect(t.aws.inputsOf(step.action)).toHaveLength(1);
     });
   });
 
@@ -49,9 +58,8 @@ describe('a request goes out once', () => {
   });
 
   test('a refused connection has surely changed nothing', async () => {
-    const gone = await startFakeAws();
-    await gone.close();
-    vi.stubEnv('AWS_ENDPOINT_URL_RDS', gone.url);
+    const [port] = await freePorts(1);
+    vi.stubEnv('AWS_ENDPOINT_URL_RDS', `http://127.0.0.1:${port}`);
     expect(await t.run(reboot)).toMatchObject({
       kind: 'failed',
       text: expect.stringContaining('was not sent'),

@@ -52,7 +52,7 @@ test('no more run at once than max_concurrency', async () => {
   fleet({ holds: true }, { holds: true }, works);
   const outcome = perform({ targets, max_concurrency: 2 });
   await world.sent(2);
-  await expect.poll(() => world.ssm.calls.length, { timeout: 30_000 }).toBeGreaterThan(8);
+  await expect.poll(() => world.ssm.calls.length).toBeGreaterThan(8);
   expect(sentTo().sort()).toEqual([1, 2]);
   for (const command of world.ssm.commands) command.release();
   expect(statuses(await outcome)).toEqual(['completed', 'completed', 'completed']);

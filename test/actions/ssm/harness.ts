@@ -58,10 +58,7 @@ export function useSsm() {
     /** Until the task has kept the ids of this many commands. */
     sent: (count = 1) =>
       expect
-        .poll(() => world.receipts.at(-1)?.filter((host) => host.commandId).length, {
-          timeout: 30_000,
-          interval: 5,
-        })
+        .poll(() => world.receipts.at(-1)?.filter((host) => host.commandId).length, { interval: 5 })
         .toBe(count),
   };
 

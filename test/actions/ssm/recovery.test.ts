@@ -77,7 +77,7 @@ describe('at the deadline', () => {
     await world.sent();
     world.now += 60_000;
     expect((await outcome).said).toMatch(/1 min/);
-    await expect.poll(() => world.ssm.commands[0]!.status, { timeout: 30_000 }).toBe('Cancelled');
+    await expect.poll(() => world.ssm.commands[0]!.status).toBe('Cancelled');
   });
 
   test.each([
