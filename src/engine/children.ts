@@ -83,6 +83,7 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
     aftermath,
     unrepeatable: states.some(({ unrepeatable }) => unrepeatable),
     looselyApproved: run.looselyApproved,
+    blemished: run.blemished,
   };
 }
 

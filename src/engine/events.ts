@@ -36,6 +36,7 @@ export interface ChildReport extends ChildEnd {
   aftermath?: Aftermath;
   unrepeatable?: boolean;
   looselyApproved?: boolean;
+  blemished?: boolean;
 }
 
 /** All but `act` may arrive late or twice, and then change nothing. */

@@ -78,6 +78,8 @@ export interface StepResult {
   aftermath?: Aftermath;
   /** It did its work, or may have, without completing. Only a person may have it done again. */
   unrepeatable?: boolean;
+  /** In one of its finished rounds, or in the run that it called, a step stayed failed, or was skipped after failing. */
+  blemished?: boolean;
   /** A loop that failed between two rounds. A retry goes on from there. */
   resumable?: boolean;
   /** Not run, as this is a test run; the output is its mock. */
@@ -100,8 +102,6 @@ export interface StepState extends Omit<StepResult, 'status'> {
   retrying?: boolean;
   /** It failed, and the run went on regardless. */
   passed?: boolean;
-  /** In one of its finished rounds a step stayed failed, or was skipped after failing. */
-  blemished?: boolean;
   previousOutput?: JsonObject;
   polls?: number;
   question?: Question;

@@ -48,7 +48,8 @@ export function receiveCallReport(turn: Turn, step: Call, child: ChildLink, repo
     end(turn, step, { status: 'skipped', skipReason: 'ended', ...left });
   } else if (report.status === 'completed' || report.status === 'started') {
     const preview = previewOf(step, ownScope(turn, step.name));
-    complete(turn, step, { output: { ...report.ctx, execution_mode: step.mode }, preview, unrepeatable });
+    const output = { ...report.ctx, execution_mode: step.mode };
+    complete(turn, step, { output, preview, unrepeatable, blemished: report.blemished });
   } else {
     const reason = report.error ?? msg('engine.wasCancelled');
     const error =
