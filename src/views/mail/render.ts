@@ -1,8 +1,7 @@
 import nunjucks from 'nunjucks';
 import { msg } from '../../text/message.ts';
 import { type Locale, translate } from '../../text/translate.ts';
-import type { Card, Span } from '../card.ts';
-import { spanText } from '../card.ts';
+import { type Card, type Span, spanText } from '../card.ts';
 import { plainText } from './plain.ts';
 import { TEMPLATE } from './template.ts';
 
