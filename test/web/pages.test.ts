@@ -124,6 +124,7 @@ test('filters the list through its address, and restores, disables and deletes a
   await ok(bot.admin.put('runbooks/other', { name: 'Rotate logs' }));
   const page = await open('/runbooks');
   const names = () => page.locator('tbody [data-main] a').allTextContents();
+  await page.getByText('Rotate logs').waitFor();
   await page.getByLabel('Search by name').pressSequentially('ROTATE');
   await button(page, 'Status').click();
   await expect.poll(names, PATIENTLY).toEqual(['Rotate keys', 'Rotate logs']);
