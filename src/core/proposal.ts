@@ -2,10 +2,14 @@ import type { Actor } from './actor.ts';
 import type { Channel } from './address.ts';
 import type { JsonObject } from './json.ts';
 
+/** Who started which run from it. */
+export interface Start {
+  by: Actor;
+  run: { id: string; number: number };
+}
+
 export type Decision =
-  | { status: 'open' | 'expired' }
-  | { status: 'dismissed'; by: Actor }
-  | { status: 'accepted'; by: Actor; run: { id: string; number: number; mode: 'live' | 'test' } };
+  { status: 'open' | 'expired' } | { status: 'dismissed'; by: Actor } | ({ status: 'accepted' } & Start);
 
 /** A run that waits for a person to start it: an agent's proposal, or a policy's offer in an incident channel. */
 export interface Proposal {
@@ -23,4 +27,6 @@ export interface Proposal {
   at: number;
   openUntil: number;
   decision: Decision;
+  /** Its one test run, which decides nothing. */
+  tested?: Start;
 }

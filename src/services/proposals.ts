@@ -1,6 +1,7 @@
-import type { Decision, Proposal } from '../core/proposal.ts';
+import type { Decision, Proposal, Start } from '../core/proposal.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { RunHeader, RunMode } from '../engine/header.ts';
+import type { Started } from '../runner/create.ts';
 import { idIn } from '../store/id-in.ts';
 import { msg } from '../text/message.ts';
 import { attempting, commit, type Done } from './audited.ts';
@@ -10,21 +11,23 @@ import { launch, runWithKey, startableBy } from './runs/start.ts';
 import type { TriggerContext } from './triggers/context.ts';
 
 export interface Proposals {
-  /** Starts its run, with the caller as the starter. Of several who try, one does, and the others are told who. */
-  accept(caller: Caller, id: string, mode: RunMode): Promise<RunHeader>;
+  /** Starts its live run, with the caller as the starter. Of several who try, one does, and the others are told who. */
+  accept(caller: Caller, id: string): Promise<void>;
+  /** Starts its one test run, and leaves it open. */
+  test(caller: Caller, id: string): Promise<void>;
   dismiss(caller: Caller, id: string): Promise<void>;
 }
 
 export function createProposals(context: TriggerContext): Proposals {
-  async function decide<Result>(
+  async function decide(
     visitor: Caller,
     id: string,
     action: string,
-    work: (caller: Caller, proposal: Proposal) => Promise<Result>,
-  ): Promise<Result> {
+    work: (caller: Caller, proposal: Proposal) => Promise<unknown>,
+  ): Promise<void> {
     const found = await findProposal(context, id);
     const caller = { ...visitor, project: found.project };
-    return attempting(context, caller, { action, target: found.runbook.slug }, async () => {
+    await attempting(context, caller, { action, target: found.runbook.slug }, async () => {
       await authorize(context, caller, 'run');
       return withProposal(context, id, (proposal) => {
         assertOpen(proposal.decision);
@@ -34,17 +37,22 @@ export function createProposals(context: TriggerContext): Proposals {
   }
 
   return {
-    accept: (visitor, id, mode) =>
+    accept: (visitor, id) =>
       decide(visitor, id, 'proposal.accept', async (caller, proposal) => {
-        const { runbook, inputs, trigger, channel } = proposal;
-        await assertStands(context, proposal);
-        const startable = await startableBy(context, caller, runbook.slug);
-        if (startable.runbook.versionId !== runbook.versionId)
-          throw new Refusal('conflict', msg('agents.outdated', { slug: runbook.slug }));
-        const request = { mode, inputs, trigger, channel, idempotencyKey: keyOf(id) };
-        const { header } = (await launch(context, caller, startable, request)).run;
-        await noteAccepted(context, proposal, header);
-        return header;
+        const { run } = await start(context, caller, proposal, 'live');
+        await noteAccepted(context, proposal, run.header);
+      }),
+
+    test: (visitor, id) =>
+      decide(visitor, id, 'run.start', async (caller, proposal) => {
+        const { run, isNew } = await start(context, caller, proposal, 'test');
+        const tested = startOf(run.header);
+        await context.proposals.update({ ...proposal, tested });
+        if (!isNew)
+          throw new Refusal(
+            'conflict',
+            msg('agents.alreadyTested', { by: tested.by.id, number: tested.run.number }),
+          );
       }),
 
     dismiss: (visitor, id) =>
@@ -54,6 +62,26 @@ export function createProposals(context: TriggerContext): Proposals {
         ),
       ),
   };
+}
+
+async function start(
+  context: TriggerContext,
+  caller: Caller,
+  proposal: Proposal,
+  mode: RunMode,
+): Promise<Started> {
+  const { id, runbook, inputs, trigger, channel } = proposal;
+  await assertStands(context, proposal);
+  const startable = await startableBy(context, caller, runbook.slug);
+  if (startable.runbook.versionId !== runbook.versionId)
+    throw new Refusal('conflict', msg('agents.outdated', { slug: runbook.slug }));
+  return launch(context, caller, startable, {
+    mode,
+    inputs,
+    trigger,
+    channel,
+    idempotencyKey: keyOf(id, mode),
+  });
 }
 
 /** Does `work` with the proposal as it truly stands, while no process can decide it. */
@@ -81,11 +109,8 @@ async function noteAccepted(
   proposal: Proposal,
   header: RunHeader,
 ): Promise<Proposal> {
-  const { id, number, mode, project, startedBy: actor, surface } = header;
-  const accepted: Proposal = {
-    ...proposal,
-    decision: { status: 'accepted', by: actor, run: { id, number, mode } },
-  };
+  const { id, project, startedBy: actor, surface } = header;
+  const accepted: Proposal = { ...proposal, decision: { status: 'accepted', ...startOf(header) } };
   const done = { ...deedOn(proposal, 'proposal.accept'), id: `${id}:accepted` };
   await commit(context, { actor, surface, project }, done, () => context.proposals.update(accepted));
   return accepted;
@@ -101,8 +126,12 @@ async function findProposal({ proposals }: TriggerContext, id: string): Promise<
   return proposal;
 }
 
-function keyOf(id: string): string {
-  return `proposal:${id}`;
+function keyOf(id: string, mode: RunMode = 'live'): string {
+  return `proposal:${id}:${mode}`;
+}
+
+function startOf({ id, number, startedBy }: RunHeader): Start {
+  return { by: startedBy, run: { id, number } };
 }
 
 function assertOpen(decision: Decision): void {

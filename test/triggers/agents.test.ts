@@ -95,6 +95,23 @@ test('a proposal starts one run, as the person who may and did accept it', async
   });
 });
 
+test('a proposal is tested once, and can then still be run live', async () => {
+  const bot = await botForTest();
+  const { call, propose } = await addAgent(bot);
+  const { id } = await propose('smoke');
+  const chat = await consoleOf(bot);
+  const card = await chat.sees('I saw smoke');
+  await chat.press(card, 'Test run');
+  expect((await chat.press(card, 'Test run'))?.text).toContain('already tried this');
+  const tested = await chat.sees('tried it in the test run');
+  expect(tested.buttons).toEqual(['Run live', 'Dismiss']);
+  expect((await call('get_proposal', { id })).status).toBe('open');
+
+  await chat.press(tested, 'Run live');
+  expect((await runsOf(bot)).map(({ mode }: { mode: string }) => mode).sort()).toEqual(['live', 'test']);
+  expect(await call('get_proposal', { id })).toMatchObject({ status: 'accepted', run: { mode: 'live' } });
+});
+
 test('an acceptance that broke off after its run began is finished later, and is on the record once', async () => {
   const bot = await botForTest();
   const { call, propose } = await addAgent(bot);
@@ -102,7 +119,7 @@ test('an acceptance that broke off after its run began is finished later, and is
   const validate = (validator: object) => bot.app.database.db.command({ collMod: 'audit', validator });
   await validate({ action: { $ne: 'proposal.accept' } });
   const caller = await bot.app.services.callers.identify({ email: ADMIN, id: ADMIN }, 'slack');
-  await expect(bot.app.services.proposals.accept(caller, id, 'live')).rejects.toThrow('failed validation');
+  await expect(bot.app.services.proposals.accept(caller, id)).rejects.toThrow('failed validation');
   await validate({});
   await bot.advance('2h');
 

@@ -68,7 +68,7 @@ test("a stranger's channel gets an offer, and a listed tool's starts by itself",
   const channel = await stranger.createChannel('inc-1');
   await expect
     .poll(() => slack.messages(channel).map(buttonLabels), PATIENT)
-    .toEqual([['Run live', 'Dismiss']]);
+    .toEqual([['Run live', 'Test run', 'Dismiss']]);
   const offer = slack.messages(channel)[0]!;
   await stranger.press(offer, 'Run live');
   await expect.poll(() => stranger.ephemerals().map(visibleText).join(), PATIENT).toContain('not a member');

@@ -8,7 +8,6 @@ export async function answerProposal(
   { services, caller }: Visit,
   { id, answer }: PressOf<'proposal'>,
 ): Promise<Reply> {
-  if (answer === 'dismiss') await services.proposals.dismiss(caller, id);
-  else await services.proposals.accept(caller, id, answer);
+  await services.proposals[answer === 'live' ? 'accept' : answer](caller, id);
   return NO_REPLY;
 }

@@ -1,4 +1,4 @@
-import type { Proposal } from '../../core/proposal.ts';
+import type { Proposal, Start } from '../../core/proposal.ts';
 import { shorten } from '../../text/shorten.ts';
 import type { Block, Button, Card } from '../card.ts';
 import type { ViewContext } from '../context.ts';
@@ -9,7 +9,7 @@ const TONES = { open: 'attention', accepted: 'good', dismissed: 'neutral', expir
 
 /** What would run and why; then the buttons, or what became of it. */
 export function proposalCard(view: ViewContext, proposal: Proposal): Card {
-  const { from, runbook, inputs, reason, incident, decision } = proposal;
+  const { project, from, runbook, inputs, reason, incident, decision, tested } = proposal;
   const summary = say(view, `agents.title_${from.kind}`, {
     name: from.name,
     runbook: shorten(runbook.name, 80),
@@ -21,25 +21,31 @@ export function proposalCard(view: ViewContext, proposal: Proposal): Card {
     paragraph(reason ? say(view, 'agents.reason', { reason }) : say(view, 'agents.offered')),
     values.length > 0 && { type: 'code', text: values.join('\n') },
     footnote([code(runbook.slug), ...(incident ? [` · ${incident}`] : [])]),
+    tested !== undefined && startLine(view, project, 'agents.startedTest', tested),
     ...ending(view, proposal),
   ];
   return { summary, tone: TONES[decision.status], blocks: blocks.filter((block) => block !== false) };
 }
 
-function ending(view: ViewContext, { id, project, from, decision, openUntil }: Proposal): Block[] {
-  if (decision.status === 'accepted') {
-    const { run, by } = decision;
-    const link = { text: `#${run.number}`, url: view.urlOf({ project, id: run.id }) };
-    return [paragraph(phrase(view, `agents.accepted_${run.mode}`, { by: nameOf(view, by), run: link }))];
-  }
+function startLine(
+  view: ViewContext,
+  project: string,
+  key: 'agents.startedLive' | 'agents.startedTest',
+  { run, by }: Start,
+): Block {
+  const link = { text: `#${run.number}`, url: view.urlOf({ project, id: run.id }) };
+  return paragraph(phrase(view, key, { by: nameOf(view, by), run: link }));
+}
+
+function ending(view: ViewContext, { id, project, decision, tested, openUntil }: Proposal): Block[] {
+  if (decision.status === 'accepted') return [startLine(view, project, 'agents.startedLive', decision)];
   if (decision.status === 'dismissed')
     return [paragraph(phrase(view, 'agents.dismissedBy', { by: nameOf(view, decision.by) }))];
   if (decision.status === 'expired') return [paragraph(say(view, 'agents.expired'))];
   const press = (answer: 'live' | 'test' | 'dismiss'): string => encodePress({ do: 'proposal', id, answer });
   const buttons: Button[] = [
     { label: say(view, 'chat.runLive'), style: 'danger', press: press('live') },
-    // A channel gets one offer, and a test run would use it up.
-    ...(from.kind === 'agent' ? [{ label: say(view, 'chat.testRun'), press: press('test') }] : []),
+    ...(tested ? [] : [{ label: say(view, 'chat.testRun'), press: press('test') }]),
     { label: say(view, 'agents.dismiss'), press: press('dismiss') },
   ];
   return [
