@@ -3,7 +3,7 @@ import { limitRates } from './api/rate-limit.ts';
 import { listen } from './api/server.ts';
 import { webRouter } from './api/web.ts';
 import { wireActions } from './app/actions.ts';
-import { type TeamsAuthentication, wireChat } from './app/chat.ts';
+import { type ChatOverrides, wireChat } from './app/chat.ts';
 import { wireDelivery } from './app/delivery.ts';
 import { logFollower, secretsIn } from './app/log.ts';
 import { wireMetrics } from './app/metrics.ts';
@@ -38,13 +38,11 @@ export interface App {
   stop(): Promise<void>;
 }
 
-export interface Overrides {
+export interface Overrides extends ChatOverrides {
   clock?: Clock;
   log?: Log;
   timing?: Partial<Timing>;
   deliveryTiming?: Partial<DeliveryTiming>;
-  /** For a stand-in for Teams on loopback. */
-  teamsAuthentication?: TeamsAuthentication;
 }
 
 type Stop = () => unknown;
@@ -122,7 +120,7 @@ async function wire(
   };
   const services = createServices(context);
   await services.operator.setUp(settings.admins);
-  const surfaces = await wireChat(base, services, delivery, overrides.teamsAuthentication);
+  const surfaces = await wireChat(base, services, delivery, overrides);
   const triggers = wireTriggers(base, { context, agenda, delivery, surfaces }, overrides.timing?.sweep);
 
   onStop(delivery.stop);

@@ -11,14 +11,18 @@ import { createConsoleMessages } from '../store/console-messages.ts';
 import { createTeamsDirectory } from '../store/teams-directory.ts';
 import type { Base } from './parts.ts';
 
-export type TeamsAuthentication = TeamsOptions['authentication'];
+/** For stand-ins for Slack and Teams on loopback. */
+export interface ChatOverrides {
+  teamsAuthentication?: TeamsOptions['authentication'];
+  answerWithinMs?: number;
+}
 
 /** The console, and each service that the settings name. A service's SDK is loaded only then. */
 export async function wireChat(
   { settings, publicUrl, database, records, urlOf, clock, log }: Base,
   services: Services,
   delivery: Delivery,
-  authentication: TeamsAuthentication,
+  { teamsAuthentication: authentication, answerWithinMs }: ChatOverrides,
 ): Promise<ChatSurface[]> {
   const { slack, teams, locale, retentionDays } = settings;
   const chat = createChat({
@@ -45,12 +49,12 @@ export async function wireChat(
   ];
   if (slack) {
     const { createSlack } = await import('../chat/slack/index.ts');
-    surfaces.push(createSlack({ ...shared, settings: slack }));
+    surfaces.push(createSlack({ ...shared, settings: slack, answerWithinMs }));
   }
   if (teams) {
     const { createTeams } = await import('../chat/teams/index.ts');
     const directory = createTeamsDirectory(database);
-    surfaces.push(createTeams({ ...shared, settings: teams, directory, authentication }));
+    surfaces.push(createTeams({ ...shared, settings: teams, directory, authentication, answerWithinMs }));
   }
   return surfaces;
 }

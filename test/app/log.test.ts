@@ -103,7 +103,7 @@ test('a run has a line when it starts, waits and ends, without its inputs', asyn
   await ok(api.act(run, 'cancel'));
 
   await expect
-    .poll(() => lines.filter((line) => line.run === run.id), { timeout: 20_000 })
+    .poll(() => lines.filter((line) => line.run === run.id))
     .toMatchObject([
       { msg: 'A run started', runbook: 'one', number: 1 },
       { msg: 'A run waits for a person', status: 'paused', step: 'check' },

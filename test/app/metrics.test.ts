@@ -20,11 +20,9 @@ test('it counts runs, steps and requests, and names no runbook, project or perso
   expect(await scrape()).toContain('runbook_requests_in_flight{action="http"} 1');
 
   held.release('drop');
-  await expect.poll(scrape, { timeout: 20_000 }).toContain('runbook_runs_unfinished{status="paused"} 1');
+  await expect.poll(scrape).toContain('runbook_runs_unfinished{status="paused"} 1');
   await bot.admin.act(run, 'skip');
-  await expect
-    .poll(scrape, { timeout: 20_000 })
-    .toContain('runbook_runs_ended_total{mode="live",status="completed"} 1');
+  await expect.poll(scrape).toContain('runbook_runs_ended_total{mode="live",status="completed"} 1');
   await bot.admin.get('/takeover');
 
   const text = await scrape();
@@ -52,5 +50,5 @@ test('readiness and the gauges follow the database through an outage', async () 
   expect([health.status, ready.status]).toEqual([200, 503]);
   expect(await metrics.text()).toContain('runbook_database_up 0');
   proxy.mend();
-  await expect.poll(async () => (await get('/readyz')).status, { timeout: 30_000 }).toBe(200);
+  await expect.poll(async () => (await get('/readyz')).status).toBe(200);
 });

@@ -1,6 +1,7 @@
 import { App, LogLevel } from '@slack/bolt';
 import { WebClient } from '@slack/web-api';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { PATIENCE_MS } from '../support/unhurried.ts';
 import {
   blockKitViolations,
   type FakeSlackOptions,
@@ -27,7 +28,7 @@ const form = {
 };
 
 async function setUp(options?: FakeSlackOptions) {
-  const slack = await startFakeSlack(options);
+  const slack = await startFakeSlack({ patienceMs: PATIENCE_MS, ...options });
   onTestFinished(slack.close);
   const quiet = { retryConfig: { retries: 0 }, rejectRateLimitedCalls: true, logLevel: LogLevel.ERROR };
   const clientOptions = { slackApiUrl: slack.apiUrl, ...quiet };
@@ -94,7 +95,7 @@ describe.each(['http', 'socket'])('the fake Slack with Bolt over %s', (transport
     });
     await slack.redeliver(await alice.mention('help', { channel: ops }), 2);
     await alice.openHome();
-    await expect.poll(alice.home, { timeout: 10_000 }).toBeDefined();
+    await expect.poll(alice.home).toBeDefined();
     expect(heard).toEqual([heard[0], heard[0], heard[0]]);
   });
 });
@@ -104,7 +105,7 @@ describe('the fake Slack', () => {
     const { slack } = await withBolt('socket');
     slack.dropSockets();
     expect(slack.openSockets()).toBe(0);
-    await expect.poll(slack.openSockets, { timeout: 30_000 }).toBe(1);
+    await expect.poll(slack.openSockets).toBe(1);
   });
 
   it('limits rates and the life of a trigger on the given clock', async () => {
@@ -143,7 +144,7 @@ describe('the fake Slack', () => {
     await expect(web.conversations.join({ channel: secret.id })).rejects.toThrow('channel_not_found');
     await alice.inviteBot(secret);
     await web.conversations.join({ channel: open.id });
-    await expect.poll(() => joined, { timeout: 10_000 }).toEqual([secret.id, open.id]);
+    await expect.poll(() => joined).toEqual([secret.id, open.id]);
   });
 
   it('allows a response URL five uses, and signs forgeries wrongly', async () => {
@@ -163,7 +164,7 @@ describe('the fake Slack', () => {
     const post = () => web.chat.postMessage({ channel: alice.id, text: 'x' });
     slack.failNext('chat.postMessage', 'hang');
     const hanging = post().catch(() => 'dropped');
-    await expect.poll(() => slack.calls(), { timeout: 10_000 }).toHaveLength(1);
+    await expect.poll(() => slack.calls()).toHaveLength(1);
     slack.outage();
     await expect(post()).rejects.toThrow('503');
     slack.recover();

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { CardFactory, CloudAdapter, MessageFactory, TeamsInfo, TurnContext } from 'botbuilder';
 import express from 'express';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { PATIENCE_MS } from '../support/unhurried.ts';
 import { buttonLabels, type FakeTeamsOptions, pings, startFakeTeams, visibleText } from './teams/index.ts';
 
 const cardOf = (body: object[], actions: object[] = []) => ({
@@ -18,7 +19,7 @@ const form = cardOf(
 );
 
 async function setUp(bot: (context: TurnContext) => Promise<unknown>, options?: FakeTeamsOptions) {
-  const teams = await startFakeTeams(options);
+  const teams = await startFakeTeams({ patienceMs: PATIENCE_MS, ...options });
   const adapter = new CloudAdapter(teams.authentication);
   const server = express()
     .post('/', express.json(), (request, response) =>

@@ -103,7 +103,7 @@ test("a run of another project that is started in the console shows in that proj
 
   const link = await bot.app.services.operator.signInLink('alice@example.com', 'payments');
   const there = await signInToConsole(() => bot.url, link, { project: 'payments' });
-  await expect.poll(async () => (await there.messages()).length, { timeout: 20_000 }).toBe(3);
+  await expect.poll(async () => (await there.messages()).length).toBe(3);
   const here = [...(await driver.channel()), ...(await alice.news())];
   expect(here.filter(({ text }) => text.includes('Refund'))).toEqual([]);
 });

@@ -48,7 +48,7 @@ async function waitingRun({ driver }: Room, wait: string) {
   return { id, number, card };
 }
 
-const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 20_000, interval: 20 });
+const soon = <Value>(read: () => Value) => expect.poll(read, { interval: 20 });
 
 /** Who has acted on a run, and from where. */
 async function actorsOf({ id }: { id: string }) {

@@ -7,6 +7,7 @@ import { type FakeSlack, startFakeSlack } from '../fakes/slack/index.ts';
 import type { FakeTeams } from '../fakes/teams/index.ts';
 import { ok } from '../support/api-client.ts';
 import { type Bot, startBot } from '../support/bot.ts';
+import { ANSWER_WITHIN_MS, PATIENCE_MS } from '../support/unhurried.ts';
 import { consoleDriver } from './drivers/console.ts';
 import type { Driver, Traits } from './drivers/driver.ts';
 import { slackDriver } from './drivers/slack.ts';
@@ -61,10 +62,11 @@ export function useStage(ways: Way[], { locale = 'en', rateLimits = false } = {}
   beforeAll(async () => {
     const { scopes } = (slackManifest({ socketMode: true }) as any).oauth_config;
     const target = await startHttpTarget();
-    const slack = await startFakeSlack({ scopes: scopes.bot, rateLimits });
+    const limits = { rateLimits, patienceMs: PATIENCE_MS };
+    const slack = await startFakeSlack({ ...limits, scopes: scopes.bot, triggerLifeMs: PATIENCE_MS });
     // It brings botbuilder, which takes seconds to load.
     const teams = ways.includes('teams')
-      ? await (await import('../fakes/teams/index.ts')).startFakeTeams({ rateLimits })
+      ? await (await import('../fakes/teams/index.ts')).startFakeTeams(limits)
       : undefined;
     const bot = await startBot({
       env: {
@@ -73,6 +75,7 @@ export function useStage(ways: Way[], { locale = 'en', rateLimits = false } = {}
         ...Object.assign({}, ...ways.map((way) => settingsOf(way, slack, teams))),
       },
       teamsAuthentication: teams?.authentication,
+      answerWithinMs: ANSWER_WITHIN_MS,
       deliveryTiming: { ...FAST, rateScale: rateLimits ? 1 : 0 },
     });
     const connect = () => {
@@ -162,7 +165,7 @@ async function roomOf(bot: Bot, driver: Driver) {
       // No person could reply in the instant before the bot has noted where its own card is.
       const outbox = bot.app.database.connection.collection<any>('outbox');
       const unnoted = { _id: cardId(id), posted: { $exists: false } };
-      await expect.poll(() => outbox.countDocuments(unnoted), { timeout: 20_000 }).toBe(0);
+      await expect.poll(() => outbox.countDocuments(unnoted)).toBe(0);
       return found;
     }
     const replies = async () => driver.thread(await card());

@@ -5,7 +5,7 @@ import { useStage } from './stage.ts';
 import { approval, gated, post } from './steps.ts';
 
 const stage = useStage(['slack-socket', 'teams']);
-const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 20_000 });
+const soon = <Value>(read: () => Value) => expect.poll(read);
 
 describe.each([
   { service: 'slack', room: 0, update: 'chat.update' },

@@ -12,7 +12,7 @@ import {
   consoleOf,
   firing,
   NOTE,
-  PATIENT,
+  OFTEN,
   runsOf,
   SECRET,
   send,
@@ -164,7 +164,7 @@ test('an incident reaches an agent signed, after a retry, and its proposal carri
   const { target, bot, propose } = await withWebhook(true);
   target.on('/hook', { status: 503 }, { status: 204 });
   await send(bot, 'disk', { alerts: [firing('a')] });
-  await expect.poll(() => bot.advance('6s').then(() => target.requests), PATIENT).toHaveLength(2);
+  await expect.poll(() => bot.advance('6s').then(() => target.requests), OFTEN).toHaveLength(2);
   const { headers, body } = target.requests[1]!;
   const signature = createHmac('sha256', SECRET)
     .update(`${headers['x-runbook-timestamp']}.${body}`)
@@ -184,7 +184,7 @@ test('a webhook that keeps failing is reported', async () => {
   const { target, bot } = await withWebhook(true);
   target.on('/hook', { status: 500 });
   await send(bot, 'disk', { alerts: [firing('a')] });
-  await expect.poll(() => bot.advance('6m').then(() => target.requests), PATIENT).toHaveLength(5);
+  await expect.poll(() => bot.advance('6m').then(() => target.requests), OFTEN).toHaveLength(5);
   await settled(bot, 'disk', { failed: 1 });
   await (await consoleOf(bot)).sees('HTTP 500');
 });

@@ -4,7 +4,8 @@ import { matchesPattern } from '../../src/triggers/incidents.ts';
 import { buttonLabels, startFakeSlack, visibleText } from '../fakes/slack/index.ts';
 import { startFakeTeams, buttonLabels as teamsButtons } from '../fakes/teams/index.ts';
 import { ok } from '../support/api-client.ts';
-import { botForTest, PATIENT, runsOf, settled, twoBots } from './support.ts';
+import { ANSWER_WITHIN_MS, PATIENCE_MS } from '../support/unhurried.ts';
+import { botForTest, OFTEN, runsOf, settled, twoBots } from './support.ts';
 
 const policy = (more = {}) => ({
   type: 'incident_channel',
@@ -15,7 +16,7 @@ const policy = (more = {}) => ({
 });
 
 async function withSlack() {
-  const slack = await startFakeSlack({ scopes: BOT_SCOPES, rateLimits: false });
+  const slack = await startFakeSlack({ scopes: BOT_SCOPES, rateLimits: false, patienceMs: PATIENCE_MS });
   onTestFinished(async () => {
     await slack.close();
     expect(slack.violations).toEqual([]);
@@ -25,7 +26,7 @@ async function withSlack() {
     SLACK_SIGNING_SECRET: slack.signingSecret,
     SLACK_API_URL: slack.apiUrl,
   };
-  const [bot, other] = await twoBots({ env });
+  const [bot, other] = await twoBots({ env, answerWithinMs: ANSWER_WITHIN_MS });
   slack.deliverTo(`${bot.url}/slack/events`);
   await bot.member('worker');
   await ok(bot.admin.put('triggers/inc', policy()));
@@ -53,7 +54,7 @@ test('a Slack channel starts one run there, whichever process hears of it and ho
 
   const run = await bot.admin.until(history[0].run, 'completed');
   expect(run.trigger).toEqual({ type: 'incident_channel', channel: { id: channel.id, name: 'inc-1' } });
-  await expect.poll(() => slack.messages(channel).map(visibleText).join(), PATIENT).toContain('Note');
+  await expect.poll(() => slack.messages(channel).map(visibleText).join(), OFTEN).toContain('Note');
 
   await worker.inviteBot(slack.addChannel('inc-secret', { private: true, botIsMember: false }));
   await worker.renameChannel(slack.addChannel('vague', { private: true }), 'inc-2');
@@ -67,15 +68,15 @@ test("a stranger's channel gets an offer, and a listed tool's starts by itself",
   await ok(bot.admin.put('triggers/inc', policy({ creators: [tool.id] })));
   const channel = await stranger.createChannel('inc-1');
   await expect
-    .poll(() => slack.messages(channel).map(buttonLabels), PATIENT)
+    .poll(() => slack.messages(channel).map(buttonLabels), OFTEN)
     .toEqual([['Run live', 'Test run', 'Dismiss']]);
   const offer = slack.messages(channel)[0]!;
   await stranger.press(offer, 'Run live');
-  await expect.poll(() => stranger.ephemerals().map(visibleText).join(), PATIENT).toContain('not a member');
+  await expect.poll(() => stranger.ephemerals().map(visibleText).join(), OFTEN).toContain('not a member');
   expect(await runsOf(bot)).toEqual([]);
 
   await worker.press(offer, 'Run live');
-  await expect.poll(() => visibleText(slack.reread(offer)!), PATIENT).toContain('live run');
+  await expect.poll(() => visibleText(slack.reread(offer)!), OFTEN).toContain('live run');
   await tool.createChannel('inc-2');
   await settled(bot, 'inc', { offered: 1, started: 1 });
   expect(await runsOf(bot)).toHaveLength(2);
@@ -85,13 +86,13 @@ test('an event is kept while Slack cannot say who is behind it', async () => {
   const { slack, bot, worker } = await withSlack();
   slack.failNext('users.info', 500);
   await worker.createChannel('inc-1');
-  await expect.poll(() => slack.calls('users.info'), PATIENT).toHaveLength(1);
+  await expect.poll(() => slack.calls('users.info'), OFTEN).toHaveLength(1);
   await bot.advance('1m');
   await settled(bot, 'inc', { started: 1 });
 });
 
 test('a Teams channel that is created, renamed or given the app is an incident once', async () => {
-  const teams = await startFakeTeams({ rateLimits: false });
+  const teams = await startFakeTeams({ rateLimits: false, patienceMs: PATIENCE_MS });
   onTestFinished(() => teams.close());
   const env = {
     TEAMS_APP_ID: teams.appId,
@@ -109,7 +110,7 @@ test('a Teams channel that is created, renamed or given the app is an incident o
   await admin.install(teams.addChannel('inc-3', { installed: false }));
   const offered = await stranger.createChannel('inc-4');
   await settled(bot, 'inc', { started: 3, offered: 1 });
-  await expect.poll(() => teams.messages(channel), PATIENT).toHaveLength(1);
-  await expect.poll(() => teams.messages(offered).flatMap(teamsButtons), PATIENT).toContain('Run live');
+  await expect.poll(() => teams.messages(channel), OFTEN).toHaveLength(1);
+  await expect.poll(() => teams.messages(offered).flatMap(teamsButtons), OFTEN).toContain('Run live');
   expect(teams.violations).toEqual([]);
 });

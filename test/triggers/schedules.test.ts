@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ok } from '../support/api-client.ts';
 import type { Bot } from '../support/bot.ts';
-import { botForTest, consoleOf, PATIENT, runsOf, settled, twoBots } from './support.ts';
+import { botForTest, consoleOf, OFTEN, runsOf, settled, twoBots } from './support.ts';
 
 const schedule = (cron: string, more = {}) => ({ type: 'schedule', cron, runbook: 'note', ...more });
 /** In a year that is always ahead, and whose calendar is that of 2027. */
@@ -25,7 +25,7 @@ test.each([
   const run = await bot.admin.until(history[0].run, 'completed');
   expect(run.trigger).toEqual({ type: 'schedule', scheduled_for: saved.next_times[0] });
   await expect
-    .poll(async () => (await ok(bot.admin.get('triggers/nightly'))).history[0].run.status, PATIENT)
+    .poll(async () => (await ok(bot.admin.get('triggers/nightly'))).history[0].run.status, OFTEN)
     .toBe('completed');
 });
 

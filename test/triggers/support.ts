@@ -4,7 +4,7 @@ import { ADMIN, type Bot, type BotOptions, startBot } from '../support/bot.ts';
 import { signInToConsole } from '../support/console-client.ts';
 
 export const SECRET = 'a secret that is long enough';
-export const PATIENT = { timeout: 60_000, interval: 25 };
+export const OFTEN = { interval: 25 };
 
 export const NOTE = {
   name: 'Note',
@@ -51,7 +51,7 @@ export const runsOf = async (bot: Bot) => (await ok(bot.admin.get('runs?limit=50
 /** The trigger, once all that it has stored is decided and the counts are these. */
 export async function settled(bot: Bot, name: string, counts: object) {
   const read = () => ok(bot.admin.get(`triggers/${name}`));
-  await expect.poll(async () => (await read()).counts, PATIENT).toEqual(counts);
+  await expect.poll(async () => (await read()).counts, OFTEN).toEqual(counts);
   return read();
 }
 

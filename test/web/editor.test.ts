@@ -63,13 +63,10 @@ async function dragOnto(page: Page, step: string, other: string) {
   await page.mouse.down();
   await page.mouse.move(x, y, { steps: 4 });
   await expect
-    .poll(
-      async () => {
-        await page.mouse.move(x, y);
-        return (await grip(other).boundingBox())?.y;
-      },
-      { timeout: 30_000 },
-    )
+    .poll(async () => {
+      await page.mouse.move(x, y);
+      return (await grip(other).boundingBox())?.y;
+    })
     .not.toBe(y);
   await page.mouse.up();
 }

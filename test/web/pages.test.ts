@@ -7,7 +7,6 @@ import { type Bot, startBot } from '../support/bot.ts';
 import { PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-const PATIENTLY = { timeout: 30_000 };
 const newPage = useBrowser();
 let bot: Bot;
 let site: ScriptedConsole;
@@ -127,11 +126,11 @@ test('filters the list through its address, and restores, disables and deletes a
   await page.getByText('Rotate logs').waitFor();
   await page.getByLabel('Search by name').pressSequentially('ROTATE');
   await button(page, 'Status').click();
-  await expect.poll(names, PATIENTLY).toEqual(['Rotate keys', 'Rotate logs']);
+  await expect.poll(names).toEqual(['Rotate keys', 'Rotate logs']);
   await button(page, 'Tags').click();
   await page.getByLabel('iam').click();
   await page.reload();
-  await expect.poll(names, PATIENTLY).toEqual(['Rotate keys']);
+  await expect.poll(names).toEqual(['Rotate keys']);
   expect(await seriousViolations(page)).toEqual([]);
 
   await page.getByText('+1').click();
@@ -157,9 +156,7 @@ test('says that a schedule started a run, in the history and on its page', async
   await bot.addRunbook({ name: 'Tick', steps: [{ name: 'note', type: 'set', vars: { a: 1 } }] });
   await ok(bot.admin.put('triggers/often', { type: 'schedule', cron: '* * * * *', runbook: 'tick' }));
   await bot.advance('1m');
-  await expect
-    .poll(async () => (await ok(bot.admin.get('runs?runbook=tick'))).items, PATIENTLY)
-    .not.toEqual([]);
+  await expect.poll(async () => (await ok(bot.admin.get('runs?runbook=tick'))).items).not.toEqual([]);
   const page = await open('/runbooks/tick/history');
   await page.getByRole('cell', { name: 'Schedule “often”' }).first().click();
   await page.getByRole('definition').getByText('Schedule “often”').waitFor();

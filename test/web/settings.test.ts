@@ -7,7 +7,6 @@ import { ADMIN, type Bot, startBot } from '../support/bot.ts';
 import { PHONE, seriousViolations, useBrowser } from '../support/browser.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-const PATIENCE = { timeout: 30_000 };
 
 const newPage = useBrowser();
 let bot: Bot;
@@ -102,7 +101,7 @@ test('editing a connection keeps its other secrets, but never for another origin
   await press(page, 'Edit: pager');
   await fill(page, { 'Base URL': 'https://b.example.com', 'Value of second': 'replaced' });
   await press(page, 'Save');
-  await expect.poll(() => page.getByText('is for https://a.example.com alone').count(), PATIENCE).toBe(2);
+  await expect.poll(() => page.getByText('is for https://a.example.com alone').count()).toBe(2);
   expect(await seriousViolations(page)).toEqual([]);
   await fill(page, { 'Base URL': 'https://a.example.com/v2' });
   await field(page, 'Closed to workers').check();
@@ -134,7 +133,7 @@ test('a schedule is made, mended and shows its next three times', async () => {
   await page.locator('input[aria-invalid="true"]:focus').fill('0 2 1 1 *');
   await save(page);
   await follow(page, 'nightly');
-  await expect.poll(() => page.locator('ol time').count(), PATIENCE).toBe(3);
+  await expect.poll(() => page.locator('ol time').count()).toBe(3);
   await press(page, 'Delete: nightly');
   await save(page, 'Delete');
   await page.getByText('No triggers yet.').waitFor();
@@ -182,7 +181,7 @@ test('an admin adds an agent and a project, and binds a channel to that', async 
 
 test('the inbox shows markup as text, marks as read, and leads to the switches', async () => {
   const run = await bot.admin.start('tell');
-  await expect.poll(async () => (await ok(bot.admin.get('/inbox'))).unread, PATIENCE).toBe(1);
+  await expect.poll(async () => (await ok(bot.admin.get('/inbox'))).unread).toBe(1);
   const page = await open('inbox');
   const item = page.getByRole('listitem').filter({ hasText: MARKUP });
   expect(await item.getByRole('link').getAttribute('href')).toBe(`/p/default/runs/${run.id}`);
@@ -195,7 +194,7 @@ test('the inbox shows markup as text, marks as read, and leads to the switches',
   await follow(page, 'Notification settings');
   await page.getByRole('switch', { name: 'Failure' }).press('Space');
   await expect
-    .poll(async () => (await ok(bot.admin.get('/me/preferences'))).kinds, PATIENCE)
+    .poll(async () => (await ok(bot.admin.get('/me/preferences'))).kinds)
     .toMatchObject({ failure: false, approval: true });
 });
 

@@ -25,7 +25,7 @@ afterAll(async () => {
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const composer = (page: Page) => page.getByRole('combobox', { name: 'Message' });
-const lastHeard = () => expect.poll(() => site.heard.at(-1), { timeout: 30_000 });
+const lastHeard = () => expect.poll(() => site.heard.at(-1));
 
 async function signIn(options?: BrowserContextOptions, email?: string) {
   const page = await newPage(options);
@@ -149,7 +149,7 @@ describe('the console', () => {
     expect(await seriousViolations(page)).toEqual([]);
 
     await button(page, 'View run-1.log').click();
-    await expect.poll(() => page.getByRole('textbox').inputValue(), { timeout: 30_000 }).toBe(markup);
+    await expect.poll(() => page.getByRole('textbox').inputValue()).toBe(markup);
     const [download] = await Promise.all([
       page.waitForEvent('download'),
       page.getByRole('dialog').getByRole('link').click(),
@@ -176,9 +176,7 @@ describe('the console', () => {
     for (let n = 1; n <= 22; n += 1) await site.post(`Run ${n}.`);
     const page = await signIn();
     const distanceFromTop = async (text: string) => (await page.getByText(text).boundingBox())?.y;
-    await expect
-      .poll(() => distanceFromTop('Run 22.'), { timeout: 30_000 })
-      .toBeLessThan(page.viewportSize()!.height);
+    await expect.poll(() => distanceFromTop('Run 22.')).toBeLessThan(page.viewportSize()!.height);
     await button(page, 'Show earlier messages').click();
     await page.getByText('Run 1.').waitFor();
     expect(await page.getByRole('article').count()).toBe(22);

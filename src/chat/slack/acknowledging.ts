@@ -2,9 +2,6 @@ import { App, type AppOptions, type Context, type ReceiverEvent } from '@slack/b
 import type { Log } from '../../core/log.ts';
 import type { Pending } from '../../core/pending.ts';
 
-/** Slack waits 3 s for an acknowledgement, and the network needs its share. */
-export const ACK_WAIT_MS = 2200;
-
 /** Tells Slack that a delivery is in safe hands. Only the first call counts, and none rejects. */
 export type Acknowledge = (response?: unknown) => Promise<void>;
 

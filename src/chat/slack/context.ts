@@ -14,4 +14,6 @@ export interface SlackContext {
   locale: Locale;
   log: Log;
   clock: Clock;
+  /** Work that takes longer is acknowledged unfinished. */
+  answerWithinMs: number;
 }

@@ -24,16 +24,26 @@ export interface SlackOptions {
   locale: Locale;
   log: Log;
   clock: Clock;
+  answerWithinMs?: number;
 }
 
+/** Slack waits 3 s for an acknowledgement, and the network needs its share. */
+const ACK_WAIT_MS = 2200;
 /** How long a silent Slack may hold up each part of starting and stopping. */
 const PATIENCE_MS = 3000;
 
-export function createSlack({ settings, chat, locale, log, clock }: SlackOptions): ChatSurface {
+export function createSlack({
+  settings,
+  chat,
+  locale,
+  log,
+  clock,
+  answerWithinMs = ACK_WAIT_MS,
+}: SlackOptions): ChatSurface {
   const web = new WebClient(settings.botToken, clientOptions(settings, log));
   const workspace = createWorkspace(web);
   const people = createPeople(web, workspace, clock);
-  const slack: SlackContext = { web, workspace, people, locale, log, clock };
+  const slack: SlackContext = { web, workspace, people, locale, log, clock, answerWithinMs };
   const wayIn = createWayIn(settings, log);
   const pending = createPending();
 

@@ -3,7 +3,7 @@ import type { AppMentionEvent, GenericMessageEvent, MessageEvent } from '@slack/
 import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import type { Chat, Speaker } from '../contract.ts';
-import { ACK_WAIT_MS, type Acknowledge, acknowledgerIn } from './acknowledging.ts';
+import { type Acknowledge, acknowledgerIn } from './acknowledging.ts';
 import type { SlackContext } from './context.ts';
 import { openExchange, TRY_AGAIN, tell } from './exchange.ts';
 import { ACTION } from './render/controls.ts';
@@ -123,7 +123,7 @@ export function listenToPeople(app: App, slack: SlackContext, chat: Chat): void 
     const searching = openExchange(slack, chat, { user: user.id, eventId: `search:${clock()}`, place }).then(
       (exchange) => exchange && chat.search(value, exchange.speaker),
     );
-    const found = (await within(ACK_WAIT_MS, searching)) ?? [];
+    const found = (await within(slack.answerWithinMs, searching)) ?? [];
     await ack({ options: renderOptions(found.slice(0, MAX_OPTIONS)) });
   });
 

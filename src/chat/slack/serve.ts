@@ -2,7 +2,7 @@ import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import type { Locale } from '../../text/translate.ts';
 import type { Chat, Speaker } from '../contract.ts';
-import { ACK_WAIT_MS, type Acknowledge } from './acknowledging.ts';
+import type { Acknowledge } from './acknowledging.ts';
 import type { SlackContext } from './context.ts';
 import { openExchange, TRY_AGAIN, tell } from './exchange.ts';
 import type { Request, Visit } from './request.ts';
@@ -37,7 +37,7 @@ export async function serve(
   }
 
   const deciding = decide();
-  const isInTime = await within(ACK_WAIT_MS, deciding);
+  const isInTime = await within(slack.answerWithinMs, deciding);
   await acknowledge();
   if (!isInTime) {
     await tell(slack, visit, msg('slack.slow'), locale).catch((err: unknown) =>

@@ -5,7 +5,6 @@ import { within } from '../../core/within.ts';
 import { msg } from '../../text/message.ts';
 import type { Form } from '../../views/card.ts';
 import type { Chat, Reply } from '../contract.ts';
-import { ACK_WAIT_MS } from './acknowledging.ts';
 import { noneOn } from './api.ts';
 import type { SlackContext } from './context.ts';
 import { type Exchange, openExchange, TRY_AGAIN, tell } from './exchange.ts';
@@ -61,7 +60,7 @@ export async function handleSubmission(
   }
 
   const deciding = decide();
-  const early = await within(ACK_WAIT_MS, deciding);
+  const early = await within(slack.answerWithinMs, deciding);
   // Pushed over the form, which keeps what they typed.
   if (early === 'unidentified') return ack({ response_action: 'push', view: tryAgain });
   if (early?.response) return ack(early.response);

@@ -26,7 +26,7 @@ export interface Dispatcher {
 }
 
 export function createDispatcher(parts: Parts, people: People, places: Places): Dispatcher {
-  const { directory, clock, locale, log } = parts;
+  const { directory, clock, locale, log, answerWithinMs = INVOKE_MS } = parts;
   const replies = createReplies(parts, people, places);
   const conversation = createConversation(parts, people, replies);
   // These keep a reply from being sent twice. That an event acts once, in any process, is `Chat`'s care.
@@ -74,7 +74,7 @@ export function createDispatcher(parts: Parts, people: People, places: Places): 
     let isLate = false;
     const work = remember(turn).then(() => conversation.press(activity, turn, () => isLate));
     const answer = await within(
-      INVOKE_MS,
+      answerWithinMs,
       detach(work).then((result) => ({ result })),
     );
     isLate = !answer;

@@ -15,5 +15,7 @@ export interface Parts {
   locale: Locale;
   log: Log;
   clock: Clock;
+  /** A press that takes longer is answered unfinished. */
+  answerWithinMs?: number;
   connector: Connector;
 }

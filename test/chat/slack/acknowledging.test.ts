@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { PATIENCE_MS } from '../../support/unhurried.ts';
 import { button, card, says, seenBy, soon, start, WAYS } from './harness.ts';
 
 /** Makes the next call of a `Chat` method wait, as for the database. */
@@ -31,15 +32,23 @@ describe.each(WAYS)('over %s', (way) => {
   });
 });
 
-test('what is slow to store is acknowledged in time and the person is told; a failed channel event is left to come again', async () => {
-  const { slack, chat, ops, alice, logged } = await start('socket');
+test('what is slow to store is acknowledged unfinished, and the person is told', async () => {
+  const { chat, ops, alice } = await start('socket', 50);
   const storing = hold(chat.say);
-  chat.noteChannel.mockRejectedValueOnce(new Error('The database is away.'));
-  await Promise.all([alice.command('/runbook run a --live', ops), alice.createChannel('inc-1')]);
+  await alice.command('/runbook run a --live', ops);
   await seenBy(alice).toEqual([expect.stringMatching(/don't repeat it.*check "status"/)]);
   storing.finish(says('Started'));
   await seenBy(alice).toContain('Started');
+});
 
+test('a channel event that could not be stored is left to come again', async () => {
+  const { slack, chat, alice, logged } = await start('socket');
+  chat.noteChannel.mockRejectedValueOnce(new Error('The database is away.'));
+  slack.setPatience(1000);
+  await alice.createChannel('inc-1');
+  await soon(() => chat.noteChannel).toHaveBeenCalled();
+
+  slack.setPatience(PATIENCE_MS);
   await slack.redeliver(slack.acks.find(({ status }) => status === 0));
   expect(chat.noteChannel).toHaveBeenCalledTimes(2);
   expect(slack.violations.splice(0)).toEqual([expect.stringContaining('channel_created was not ack')]);

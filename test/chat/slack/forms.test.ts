@@ -13,8 +13,9 @@ const choice = (name: string, values: string[]): Field => ({
   options: values.map((value, index) => ({ label: `${name} ${index}`, value })),
 });
 
-async function opened(way: string, ...fields: Field[]) {
-  const world = await start(way);
+const opened = async (way: string, ...fields: Field[]) => openIn(await start(way), fields);
+
+async function openIn(world: Awaited<ReturnType<typeof start>>, fields: Field[]) {
   world.chat.say.mockResolvedValue(form(...fields));
   await world.alice.command('/runbook run restart', world.ops);
   await soon(world.alice.modal).toBeDefined();
@@ -98,8 +99,8 @@ test('a failed look-up on submitting keeps what was typed', async () => {
 test.each([
   [form({ ...host, value: '?', error: 'No such host.' }), /No such host/],
   [says('Started'), /has been handled/],
-] as const)('a slow Chat is acknowledged in time, and its answer follows (%#)', async (reply, shown) => {
-  const { chat, alice } = await opened('http', host);
+] as const)('a slow Chat is acknowledged unfinished, and its answer follows (%#)', async (reply, shown) => {
+  const { chat, alice } = await openIn(await start('http', 200), [host]);
   let answer: any;
   chat.press.mockReturnValue(new Promise((resolve) => (answer = resolve)));
   await alice.submit({ Host: '?' });

@@ -7,6 +7,7 @@ import { createSlack } from '../../../src/chat/slack/index.ts';
 import { slackManifest } from '../../../src/chat/slack/manifest.ts';
 import type { Block, Card, Field } from '../../../src/views/card.ts';
 import { startFakeSlack, visibleText } from '../../fakes/slack/index.ts';
+import { ANSWER_WITHIN_MS, PATIENCE_MS } from '../../support/unhurried.ts';
 
 export const WAYS = ['http', 'socket'];
 export const scopes = (slackManifest({ socketMode: true }) as any).oauth_config.scopes.bot;
@@ -25,14 +26,14 @@ export const form = (...fields: Field[]): Reply => ({
   kind: 'form',
   form: { title: 'Restart', blocks: [], fields, submit: { label: 'Start', press: 'start' } },
 });
-export const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 20_000, interval: 10 });
+export const soon = <Value>(read: () => Value) => expect.poll(read, { interval: 10 });
 export const seenBy = (person) => soon(() => person.ephemerals().map(visibleText));
 
 /** The surface, not yet started, on a fake that grants the manifest's scopes and no more. */
-export async function prepare(way = 'http', overrides = {}) {
+export async function prepare(way = 'http', overrides = {}, answerWithinMs = ANSWER_WITHIN_MS) {
   let now = Date.now();
   const clock = () => now;
-  const slack = await startFakeSlack({ scopes, clock });
+  const slack = await startFakeSlack({ scopes, clock, patienceMs: PATIENCE_MS });
   const chat = {
     say: vi.fn<Chat['say']>(async (text) => says(`heard ${text}`)),
     press: vi.fn<Chat['press']>(async (press) => says(`did ${press}`)),
@@ -44,7 +45,7 @@ export async function prepare(way = 'http', overrides = {}) {
   const log = pino({ level: 'trace' }, { write: (line) => void logged.push(JSON.parse(line)) });
   const { botToken, apiUrl, appToken, signingSecret } = slack;
   const settings = { botToken, apiUrl, ...(way === 'http' ? { signingSecret } : { appToken }), ...overrides };
-  const surface = createSlack({ settings, chat, locale: 'en', log, clock });
+  const surface = createSlack({ settings, chat, locale: 'en', log, clock, answerWithinMs });
   const server = surface.router && express().use(surface.router).listen(0, '127.0.0.1');
   if (server) {
     await once(server, 'listening');
@@ -65,8 +66,8 @@ export async function prepare(way = 'http', overrides = {}) {
   return { slack, surface, transport: surface.transport, chat, logged, ops, alice, clock, pass };
 }
 
-export async function start(way = 'http') {
-  const world = await prepare(way);
+export async function start(way = 'http', answerWithinMs?: number) {
+  const world = await prepare(way, {}, answerWithinMs);
   await world.surface.start();
   return world;
 }

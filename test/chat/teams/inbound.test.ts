@@ -63,7 +63,7 @@ describe('the endpoint', () => {
     let store: any;
     const { teams, alice, heard } = await startWorld(new Promise((resolve) => (store = resolve)));
     const typing = alice.dm('run a --live');
-    await expect.poll(() => heard, { timeout: 20_000 }).toHaveLength(1);
+    await expect.poll(() => heard).toHaveLength(1);
     await alice.dm('help');
     expect(teams.acks.map(({ activity }) => activity.text)).toEqual(['help']);
     store({ kind: 'none' });

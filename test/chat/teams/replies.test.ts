@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Reply } from '../../../src/chat/contract.ts';
 import { fileCards } from '../../../src/chat/teams/reply-cards.ts';
 import { visibleText } from '../../fakes/teams/index.ts';
-import { button, card, startWorld } from './world.ts';
+import { button, card, startWorld, startWorldWithin } from './world.ts';
 
 const says = (text: string, replaces?: boolean): Reply => ({ kind: 'card', card: card(text), replaces });
 const OFFER: Reply = { kind: 'card', card: card('Restart?', button('Run live')) };
@@ -86,8 +86,9 @@ describe('words in a channel', () => {
 });
 
 describe("a press on a run's card", () => {
-  async function withCard(...script) {
-    const world = await startWorld({ kind: 'none' }, ...script);
+  const withCard = async (...script) => postCardIn(await startWorld({ kind: 'none' }, ...script));
+
+  async function postCardIn(world: Awaited<ReturnType<typeof startWorld>>) {
     await world.settled(world.alice.mention('run', { channel: world.ops }));
     await world.transport.post({ channel: world.ops.id }, card('Run 42', button('Approve')), 'k');
     return { ...world, shared: world.teams.botMessages(world.ops)[0]! };
@@ -115,16 +116,13 @@ describe("a press on a run's card", () => {
     expect(alice.dms()[0]!.edits).toBe(0);
   });
 
-  test('is acknowledged in time when the reply is slow, which then comes in private', async () => {
+  test('is answered unfinished when the reply is slow, which then comes in private', async () => {
     let finish!: (reply: Reply) => void;
-    const { alice, shared } = await withCard(
-      new Promise((resolve) => {
-        finish = resolve;
-      }),
-    );
+    const slow = new Promise<Reply>((resolve) => (finish = resolve));
+    const { alice, shared } = await postCardIn(await startWorldWithin(50, [{ kind: 'none' }, slow]));
     expect((await alice.press(shared, 'Approve')).notice).toContain('Still working');
     finish(says('Approved.'));
-    await expect.poll(() => alice.dms().map(visibleText), { timeout: 10_000 }).toEqual(['Approved.']);
+    await expect.poll(() => alice.dms().map(visibleText)).toEqual(['Approved.']);
   });
 });
 

@@ -8,6 +8,7 @@ import { createTeamsDirectory } from '../../../src/store/teams-directory.ts';
 import type { Block, Card } from '../../../src/views/card.ts';
 import { startFakeTeams } from '../../fakes/teams/index.ts';
 import { openTestDatabase, testDatabaseUri } from '../../support/database.ts';
+import { ANSWER_WITHIN_MS, PATIENCE_MS } from '../../support/unhurried.ts';
 
 export const card = (text: string, ...blocks: Block[]): Card => ({
   summary: text,
@@ -16,11 +17,15 @@ export const card = (text: string, ...blocks: Block[]): Card => ({
 });
 export const button = (label: string): Block => ({ type: 'buttons', buttons: [{ label, press: label }] });
 
+type Script = (Reply | Promise<Reply>)[];
+
 // One database serves every test in turn, since migrating a new one takes longer than a test.
 let mongodbUri: string | undefined;
 
 /** The surface between the fake Teams and a `Chat` that gives the replies in `script`, in order. */
-export async function startWorld(...script: (Reply | Promise<Reply>)[]) {
+export const startWorld = (...script: Script) => startWorldWithin(ANSWER_WITHIN_MS, script);
+
+export async function startWorldWithin(answerWithinMs: number, script: Script) {
   mongodbUri ??= testDatabaseUri();
   const database = await openTestDatabase(mongodbUri);
   onTestFinished(database.close);
@@ -30,7 +35,7 @@ export async function startWorld(...script: (Reply | Promise<Reply>)[]) {
   );
   const time = { now: 1e12 };
   const clock = () => time.now;
-  const teams = await startFakeTeams({ clock });
+  const teams = await startFakeTeams({ clock, patienceMs: PATIENCE_MS });
   const heard: (Speaker & { text: string; values?: object })[] = [];
   const logged: string[] = [];
   const answer = async (text, speaker, values?): Promise<Reply> => {
@@ -51,6 +56,7 @@ export async function startWorld(...script: (Reply | Promise<Reply>)[]) {
     log: pino({}, { write: (line) => logged.push(line) }),
     clock,
     authentication,
+    answerWithinMs,
   };
   const surface = createTeams(options);
   const server = express().use(surface.router!).listen(0, '127.0.0.1');

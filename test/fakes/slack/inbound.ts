@@ -11,9 +11,7 @@ export type Ack = { kind: Kind; payload: any; status: number; body: any; ms: num
 /** Ways to send what an app must refuse. A refusal of these is no violation. */
 export type Forgery = { signingSecret?: string; ageSeconds?: number };
 
-const ACK_MS = 3000;
-
-export function createInbound(workspace: Workspace, server: Server) {
+export function createInbound(workspace: Workspace, server: Server, patienceMs: number) {
   const sockets = new WebSocketServer({ server });
   const envelopes = new EventEmitter();
   const acks: Ack[] = [];
@@ -36,7 +34,7 @@ export function createInbound(workspace: Workspace, server: Server) {
     const envelope_id = randomUUID();
     const retried = type === 'events_api' && { retry_attempt: retry, retry_reason: retry ? 'timeout' : '' };
     open()[turn++ % open().length]!.send(JSON.stringify({ envelope_id, type, payload, ...retried }));
-    const [body] = await once(envelopes, envelope_id, { signal: AbortSignal.timeout(ACK_MS) });
+    const [body] = await once(envelopes, envelope_id, { signal: AbortSignal.timeout(patienceMs) });
     return { status: 200, body };
   }
 
@@ -57,7 +55,7 @@ export function createInbound(workspace: Workspace, server: Server) {
       method: 'POST',
       headers,
       body,
-      signal: AbortSignal.timeout(ACK_MS),
+      signal: AbortSignal.timeout(patienceMs),
     });
     const text = await response.text();
     const isJson = response.headers.get('content-type')?.includes('json');
@@ -74,10 +72,12 @@ export function createInbound(workspace: Workspace, server: Server) {
     ).catch(() => ({ status: 0, body: undefined }));
     const ack = { kind, payload, ...answer, ms: performance.now() - started };
     // The app's own calls cause events, and one can arrive just after it has stopped. Slack would send it again.
-    const foundAppStopped = payload.event && ack.status === 0 && ack.ms < ACK_MS / 2;
+    const foundAppStopped = payload.event && ack.status === 0 && ack.ms < patienceMs / 2;
     if (ack.status !== 200 && !forgery && !foundAppStopped) {
       const name = payload.command ?? payload.event?.type ?? payload.type;
-      workspace.violations.push(`${name} was not acknowledged within 3 s (status ${ack.status})`);
+      workspace.violations.push(
+        `${name} was not acknowledged within ${patienceMs / 1000} s (status ${ack.status})`,
+      );
     }
     acks.push(ack);
     await Promise.all(echoing);
@@ -130,6 +130,10 @@ export function createInbound(workspace: Workspace, server: Server) {
       /** Makes the next delivery arrive this many times at once. */
       echoNext(times: number) {
         for (let retry = 1; retry < times; retry++) echoes.push(retry);
+      },
+      /** For the deliveries from now on. */
+      setPatience(ms: number) {
+        patienceMs = ms;
       },
       openSockets: () => open().length,
       /** Cuts every socket without warning. Poll `openSockets()` for the reconnection. */

@@ -32,6 +32,9 @@ export type FakeSlackOptions = {
   clock?: Clock;
   /** On by default: a call over a limit gets 429 and is a violation. */
   rateLimits?: boolean;
+  /** How long it waits for an acknowledgement, and how long a trigger lives. Both are 3 s in Slack. */
+  patienceMs?: number;
+  triggerLifeMs?: number;
 };
 
 const ALL_SCOPES = [
@@ -42,10 +45,11 @@ const ALL_SCOPES = [
 
 export async function startFakeSlack(options: FakeSlackOptions = {}) {
   const { scopes = ALL_SCOPES, clock = Date.now, rateLimits = true } = options;
-  const workspace = createWorkspace(clock, scopes);
+  const { patienceMs = 3000, triggerLifeMs = 3000 } = options;
+  const workspace = createWorkspace(clock, scopes, triggerLifeMs);
   const { server, controls } = await startService(clock, workspace.violations, webApi(workspace, rateLimits));
   workspace.url = controls.url;
-  const inbound = createInbound(workspace, server);
+  const inbound = createInbound(workspace, server, patienceMs);
   const shared = (keep: (message: Message) => boolean) =>
     structuredClone(workspace.messages.filter((message) => !message.onlyFor && keep(message)));
 

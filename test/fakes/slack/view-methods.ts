@@ -44,7 +44,7 @@ export function viewMethods(workspace: Workspace) {
     const trigger = workspace.triggers.get(id);
     if (!trigger) throw new SlackError('invalid_trigger_id', 'no such trigger was given out');
     if (trigger.used) throw new SlackError('exchanged_trigger_id', 'a trigger has one use');
-    if (workspace.clock() - trigger.at > 3000)
+    if (workspace.clock() - trigger.at > workspace.triggerLifeMs)
       throw new SlackError('expired_trigger_id', 'a trigger lives 3 s');
     trigger.used = true;
     return workspace.stackOf(trigger.user);

@@ -69,7 +69,7 @@ export class SlackError extends Error {
   }
 }
 
-export function createWorkspace(clock: Clock, scopes: string[]) {
+export function createWorkspace(clock: Clock, scopes: string[], triggerLifeMs: number) {
   let serial = 0;
   const nextId = (prefix: string) => `${prefix}${String(++serial).padStart(8, '0')}`;
   let lastMicros = 0;
@@ -91,6 +91,7 @@ export function createWorkspace(clock: Clock, scopes: string[]) {
   return {
     clock,
     scopes,
+    triggerLifeMs,
     url: '',
     announceJoin: (_channel: Channel): unknown => undefined,
     violations: [] as string[],

@@ -5,17 +5,17 @@ import { authorization, type Forgery } from './tokens.ts';
 export type Ack = { activity: any; status: number; body: any; ms: number };
 export type Place = { conversation: Conversation; thread?: string };
 
-export function createInbound(tenant: Tenant) {
+export function createInbound(tenant: Tenant, patienceMs?: number) {
   const acks: Ack[] = [];
   let endpoint: string | undefined;
   let echoes = 0;
 
   async function post(activity: any, forgery?: Forgery): Promise<Ack> {
     if (!endpoint) throw new Error('No app is listening: call deliverTo.');
-    const seconds = activity.type === 'invoke' ? 5 : 15;
+    const ms = patienceMs ?? (activity.type === 'invoke' ? 5000 : 15_000);
     const headers = { 'content-type': 'application/json', ...authorization(activity.serviceUrl, forgery) };
     const started = performance.now();
-    const signal = AbortSignal.timeout(seconds * 1000);
+    const signal = AbortSignal.timeout(ms);
     const answer = await fetch(endpoint, {
       method: 'POST',
       headers,
@@ -29,7 +29,7 @@ export function createInbound(tenant: Tenant) {
     const refusedOutsider = [401, 403].includes(ack.status) && activity.channelData.tenant.id !== tenant.id;
     if (!forgery && !refusedOutsider && (ack.status < 200 || ack.status > 299)) {
       tenant.violations.push(
-        `${activity.name ?? activity.type} was not accepted within ${seconds} s (status ${ack.status})`,
+        `${activity.name ?? activity.type} was not accepted within ${ms / 1000} s (status ${ack.status})`,
       );
     }
     acks.push(ack);

@@ -41,6 +41,8 @@ export type FakeTeamsOptions = {
   clock?: Clock;
   /** On by default: a write over a limit gets 429 and is a violation. */
   rateLimits?: boolean;
+  /** How long it waits for an answer. Left out, as Teams does: 5 s for a press, 15 s otherwise. */
+  patienceMs?: number;
 };
 
 export const visibleText = ({ card, text = '', textFormat }: Message): string =>
@@ -49,11 +51,15 @@ export const buttonLabels = ({ card = {} }: Message): string[] => cardButtons(ca
 /** The ids of those who were notified. */
 export const pings = (message: Message): string[] => message.pinged;
 
-export async function startFakeTeams({ clock = Date.now, rateLimits = true }: FakeTeamsOptions = {}) {
+export async function startFakeTeams({
+  clock = Date.now,
+  rateLimits = true,
+  patienceMs,
+}: FakeTeamsOptions = {}) {
   const tenant = createTenant(clock);
   const { controls } = await startService(clock, tenant.violations, connector(tenant, rateLimits));
   tenant.url = controls.url;
-  const inbound = createInbound(tenant);
+  const inbound = createInbound(tenant, patienceMs);
 
   return {
     ...controls,
