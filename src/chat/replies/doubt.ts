@@ -69,10 +69,8 @@ async function gateSkipped(
   return msg('chat.doubtGate', { step: wait.step });
 }
 
-/** `reject not yet` means what it does. */
 function heldBack({ action, comment }: Typed): Message | undefined {
-  if (action === 'reject' || !holdsBack(comment)) return undefined;
-  return msg('chat.doubtHeldBack', { comment: echo(comment) });
+  return holdsBack(action, comment) ? msg('chat.doubtHeldBack', { comment: echo(comment) }) : undefined;
 }
 
 /** Taken for a comment, the item in `skip web-2` would have web-2 restarted although it was never drained. */

@@ -101,6 +101,13 @@ describe('typed acts', () => {
     await until(run, { status: 'completed', steps: [{ output: { comment: 'not yet' } }] });
   });
 
+  it('retry at once with a comment that says what has failed', async () => {
+    const { step, path } = room.failing('call');
+    const run = await room.runUntil('paused', [step]);
+    expect(await worker.say('retry failed hosts', { thread: run.id })).toEqual({ kind: 'none' });
+    await expect.poll(() => room.target.requestsTo(path)).toHaveLength(2);
+  });
+
   it('reject at once with a comment that holds back', async () => {
     const run = await atGate();
     await editor.say('reject not yet', { thread: run.id });

@@ -9,7 +9,6 @@ it.each([
   'later',
   'after the backup',
   'in 5 min',
-  'for now',
   'しないで',
   'はまだ',
   '５分後に',
@@ -26,7 +25,12 @@ it.each([
   'is not an option',
   'won’t help',
   "didn't work",
+  'failed',
   'failed again',
+  'keeps failing',
+  'needed',
+  'only web-2',
+  'once it is up',
   'would be dangerous',
   'seems risky',
   "button doesn't work",
@@ -35,7 +39,7 @@ it.each([
   'したけどダメでした',
   'すべきか迷う',
 ])('holds back with %j', (comment) => {
-  expect(holdsBack(comment)).toBe(true);
+  expect(holdsBack('retry', comment)).toBe(true);
 });
 
 it.each([
@@ -52,19 +56,46 @@ it.each([
   'should work now',
   'issue is fixed',
   'in 2 regions it is fine',
+  'failed hosts',
+  'failed step',
+  'only the failed hosts',
+  'once',
+  'for now',
+  'was a network blip',
+  'made room on the disk',
+  'makes sense',
   'はい',
   'してください',
 ])('goes ahead with %j', (comment) => {
-  expect(holdsBack(comment)).toBe(false);
+  expect(holdsBack('retry', comment)).toBe(false);
 });
 
-it.each(['run 43', 'looks good ＃４３', 'pay/43', '43 please', '実行 43', '43番'])(
+it.each([
+  'failed again',
+  'keeps failing',
+  'fails every time',
+  'only a warning',
+  'is already done',
+  'has been done by hand',
+  'did it by hand',
+  "doesn't apply here",
+  "can't reach the host",
+  "don't need it",
+])('takes %j for a reason to skip, but not to retry', (comment) => {
+  expect(holdsBack('skip', comment)).toBe(false);
+  expect(holdsBack('retry', comment)).toBe(true);
+});
+
+it.each(['run 43', 'run#43', 'looks good ＃４３', 'pay/43', '43 please', '実行 43', '43番'])(
   'finds the run in %j',
   (comment) => {
     expect(runsMentioned(comment)).toEqual([43]);
   },
 );
 
-it.each(['2 hosts are fine', 'web-43 is back', '2/3 are healthy'])('finds no run in %j', (comment) => {
-  expect(runsMentioned(comment)).toEqual([]);
-});
+it.each(['2 hosts are fine', 'web-43 is back', '2/3 are healthy', 'see PR #812', 'fixed in #1234'])(
+  'finds no run in %j',
+  (comment) => {
+    expect(runsMentioned(comment)).toEqual([]);
+  },
+);
