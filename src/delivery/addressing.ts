@@ -28,7 +28,10 @@ export async function emailsOf({ directory }: Runtime, project: string, people?:
   return (await directory.membersAmong(project, people)).map(({ email }) => email);
 }
 
-/** `slack:#ops` names its service. A bare `#ops` is on the `home` service, or without one, on each. */
+/**
+ * `slack:#ops` names its service. A bare `#ops` is on the `home` service, or without one, on each.
+ * The console is no home, as it has no channel but the project's own.
+ */
 export async function toChannel(
   runtime: Runtime,
   letter: Letter,
@@ -36,7 +39,7 @@ export async function toChannel(
   home?: ChatService,
 ): Promise<NewMessage[]> {
   const [, named, channel = written] = NAMED_SERVICE.exec(written) ?? [];
-  const wanted = named?.toLowerCase() ?? home;
+  const wanted = named?.toLowerCase() ?? (home === 'console' ? undefined : home);
   const copies = (await runtime.outlets())
     .filter((service) => service !== 'mail' && (wanted === undefined || service === wanted))
     // The console's channels are projects, and nothing crosses projects.

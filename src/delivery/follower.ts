@@ -12,6 +12,8 @@ import { ADMINS, copyOf, emailsOf, inEachLanguage, type Letter, toChannel, toPeo
 import { type News, newsIn, touchesWait } from './news.ts';
 import type { Runtime } from './options.ts';
 
+const HOUR_MS = 3_600_000;
+
 export type Follower = (update: PinnedRun & { entries: readonly Entry[] }) => Promise<void>;
 
 /** Stores what is owed for a run's new entries. It never calls a chat service or a mail server. */
@@ -47,7 +49,14 @@ export async function undelivered(
   if (hasThread) return inThread(header, news);
   const starter = await starterOf(runtime, header);
   const people = starter.length > 0 ? starter : await emailsOf(runtime, header.project, ADMINS);
-  return toPeople(runtime, letterOf(header, news), notificationOf(runtime, pinned, news), people);
+  const letter = { ...letterOf(header, news), id: sharedId(header, channel) ?? news.id };
+  return toPeople(runtime, letter, notificationOf(runtime, pinned, news), people);
+}
+
+/** A trigger may start a run every minute, so its runs of one hour share one report of a channel. */
+function sharedId({ project, startedBy, startedAt }: RunHeader, channel: string): string | undefined {
+  if (startedBy.kind !== 'trigger') return undefined;
+  return `undelivered:${project}:${startedBy.id}:${channel}:${Math.floor(startedAt / HOUR_MS)}`;
 }
 
 function cardOf(header: RunHeader, news: News[]): NewMessage | undefined {

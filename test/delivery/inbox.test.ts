@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { ANN, BO, broken, CHIE, createStage, gate, newsOf, say } from './stage.ts';
 
+const HOUR = 3_600_000;
 const BY_TRIGGER = { startedBy: { kind: 'trigger', id: 'nightly' } };
 const kindsOf = (items) => items.map(({ kind, words }) => `${kind}: ${words.en.summary.split(' · ')[0]}`);
 
@@ -57,6 +58,21 @@ test("the admins hear that a triggered run's own channel is closed", async () =>
   slack.closed.add('ops');
   await shown(await start({ steps: [say('one'), say('two')] }, BY_TRIGGER), 'completed');
   expect(kindsOf(await inboxOf(CHIE))).toEqual([expect.stringContaining('ops was not delivered')]);
+});
+
+test("a schedule's closed channel is reported once an hour, however often it ticks", async () => {
+  const stage = await publishing();
+  const { start, shown, inboxOf, slack } = stage;
+  const tick = async () => shown(await start({ steps: [say('one')] }, BY_TRIGGER), 'completed');
+  slack.closed.add('ops');
+  stage.ahead = HOUR - (Date.now() % HOUR);
+  await tick();
+  await tick();
+  expect(slack.in(`@${CHIE}`)).toHaveLength(1);
+  expect(await inboxOf(CHIE)).toHaveLength(1);
+  stage.ahead += HOUR;
+  await tick();
+  expect(slack.in(`@${CHIE}`)).toHaveLength(2);
 });
 
 test("a run whose channel is a name has its thread found by the channel's id", async () => {

@@ -177,3 +177,11 @@ test('notify reaches roles and channels, and tells the thread of those that it c
   expect(teams.in('#db')).toEqual([]);
   expect(newsOf(slack.in('ops')).join()).toMatch(/console:x was not delivered.*#typo was not delivered/);
 });
+
+test('a run in the console notifies a bare channel on the services that have it', async () => {
+  const { slack, teams, start, reached } = await publishing();
+  teams.closed.add('#db');
+  const steps = [say('hello', { to: { channels: ['#db'] } })];
+  await reached(await start({ steps }, { channel: { service: 'console', id: 'default' } }), 'completed');
+  await expect.poll(() => newsOf(slack.in('#db')), PATIENTLY).toEqual(['hello']);
+});
