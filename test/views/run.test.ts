@@ -226,6 +226,14 @@ describe('a failure', () => {
     expect(textOf(run.notice())).toMatch(/only on the instances where[\s\S]*runs the clean-up/);
   });
 
+  test('of a parallel step says that a retry spares what completed', () => {
+    const branches = ['east', 'west'].map((name) => ({ name, steps: [http(`${name}1`)] }));
+    const run = begin({ steps: [{ name: 'both', type: 'parallel', branches }] });
+    run.succeed();
+    run.fail();
+    expect(textOf(run.notice())).toContain('only what did not complete in each branch');
+  });
+
   test('that is a rejection says that Skip overrides it', () => {
     const run = begin({ steps: [gate()] });
     run.act('reject');

@@ -49,6 +49,7 @@ export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext)
 function effectOf(pinned: PinnedRun, wait: Wait, remedy: Remedy | 'cancel'): MessageKey {
   const { step } = placeOf(pinned, wait.step);
   if (remedy === 'retry' && 'targets' in step && step.targets) return 'views.effect_retry_fleet';
+  if (remedy === 'retry' && step.type === 'parallel') return 'views.effect_retry_parallel';
   if (remedy === 'skip' && step.type === 'approval') return 'views.effect_skip_approval';
   if (remedy === 'cancel' && cleanupFollows(pinned, wait.step)) return 'views.effect_cancel_cleanup';
   return `views.effect_${remedy}`;

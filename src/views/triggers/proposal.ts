@@ -18,7 +18,9 @@ export function proposalCard(view: ViewContext, proposal: Proposal): Card {
   const values = Object.entries(inputs).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   const blocks: (Block | false)[] = [
     { type: 'title', text: summary },
-    paragraph(reason ? say(view, 'agents.reason', { reason }) : say(view, 'agents.offered')),
+    reason
+      ? paragraph(say(view, 'agents.reason', { reason }))
+      : decision.status === 'open' && paragraph(say(view, 'agents.offered')),
     values.length > 0 && { type: 'code', text: values.join('\n') },
     footnote([code(runbook.slug), ...(incident ? [` · ${incident}`] : [])]),
     tested !== undefined && startLine(view, project, 'agents.startedTest', tested),
