@@ -14,7 +14,7 @@ import { progressOf, runCard } from '../../views/run/card.ts';
 import { STATUS_LOOKS } from '../../views/run/identity.ts';
 import { calledInTest } from '../../views/run/rehearsal.ts';
 import { whoDecides } from '../../views/run/request.ts';
-import { failureLine } from '../../views/run/warnings.ts';
+import { aftermathLines, failureLine } from '../../views/run/warnings.ts';
 import {
   bold,
   code,
@@ -146,7 +146,11 @@ export function needOf(family: RunFamily, view: ViewContext): Line[] {
     ];
   }
   const key = state.cause === 'unknown' ? 'views.may_have_taken_effect' : 'views.pausedAt';
-  return [phrase(view, key, { step: code(wait.step) }), failureLine(state, view, 200)];
+  return [
+    phrase(view, key, { step: code(wait.step) }),
+    failureLine(state, view, 200),
+    ...aftermathLines(waiting, view),
+  ];
 }
 
 /** What can be done about the step at which a run waits. */

@@ -1,4 +1,4 @@
-import { asText, isJsonObject, type JsonObject } from '../../core/json.ts';
+import { asText, type JsonObject } from '../../core/json.ts';
 import { LIMITS } from '../../definition/limits.ts';
 import { innerSteps } from '../../definition/tree.ts';
 import { cleanupFollows, type PinnedRun, placeOf } from '../../engine/plan.ts';
@@ -10,7 +10,7 @@ import type { ViewContext } from '../context.ts';
 import { type Remedy, remediesOf } from './buttons.ts';
 import { targetOf } from './preview.ts';
 import { attemptOf, roundOf } from './steps.ts';
-import { failureLine } from './warnings.ts';
+import { failedHosts, failureLine } from './warnings.ts';
 import { bold, footnote, joined, paragraph, phrase, say } from './words.ts';
 
 const LAST_LINES = 10;
@@ -57,10 +57,7 @@ function effectOf(pinned: PinnedRun, wait: Wait, remedy: Remedy | 'cancel'): Mes
 
 /** A command's two streams, those of the first host that failed in a fleet, or a reply's body. */
 function printedIn({ results, stdout, stderr, body }: JsonObject): string[] {
-  const hosts = Array.isArray(results) ? results.filter(isJsonObject) : [];
-  const failed = hosts.find(
-    ({ instance, status }) => instance && status !== 'completed' && status !== 'skipped',
-  );
+  const [failed] = failedHosts(results);
   const streams = failed
     ? [`[${asText(failed.instance ?? '')}]`, failed.stdout, failed.stderr]
     : [stdout, stderr, body];

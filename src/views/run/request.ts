@@ -42,9 +42,13 @@ function whoApproves(
   const { roles, members } = approversOf(step, escalated);
   const people = { roles, members: members.filter((member) => !barsStarter || member !== startedBy.id) };
   const onExpiry = step.on_expiry === 'escalate' && escalated ? 'reject' : step.on_expiry;
+  const mostApprovals = roles.length > 0 ? Infinity : people.members.length;
+  const isStuck = barsStarter && mostApprovals < step.quorum && onExpiry === 'reject';
+  const starter = nameOf(context, startedBy, ping && isStuck);
   return [
-    phrase(context, 'views.whoApproves', { people: anyOf(context, people, ping) }),
-    barsStarter ? phrase(context, 'views.notStarter', { starter: nameOf(context, startedBy) }) : [],
+    mostApprovals > 0 ? phrase(context, 'views.whoApproves', { people: anyOf(context, people, ping) }) : [],
+    barsStarter ? phrase(context, 'views.notStarter', { starter }) : [],
+    isStuck ? [say(context, 'views.tooFewApprovers')] : [],
     isOpenTest ? [say(context, 'views.openInTest')] : [],
     step.quorum > 1
       ? [say(context, 'views.quorum', { given: question?.approvals.length ?? 0, needed: step.quorum })]

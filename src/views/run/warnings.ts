@@ -1,11 +1,12 @@
-import type { PinnedRun } from '../../engine/plan.ts';
+import { asText, isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import { type PinnedRun, placeOf } from '../../engine/plan.ts';
 import type { StepState } from '../../engine/step-state.ts';
 import type { Message } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { translate } from '../../text/translate.ts';
 import type { ViewContext } from '../context.ts';
 import { commented } from './request.ts';
-import { code, joined, type Line, nameOf, phrase, say } from './words.ts';
+import { code, joined, type Line, nameOf, oneLine, phrase, say } from './words.ts';
 
 const MOST_WARNINGS = 5;
 
@@ -24,27 +25,58 @@ export function failureLine(
 }
 
 /** Why a run is ending as it is, and whatever it may have left behind. */
-export function endingLines({ run }: PinnedRun, context: ViewContext): Line[] {
-  const { ending, failedCleanup, wait } = run;
+export function endingLines(pinned: PinnedRun, context: ViewContext): Line[] {
+  const { ending, failedCleanup, status, blemished } = pinned.run;
+  const cancelled = ending?.by && phrase(context, 'views.did_cancel', { by: nameOf(context, ending.by) });
+  return [
+    cancelled ? commented(cancelled, ending.comment, context) : [],
+    ending?.error ? [errorText(ending.error, context, 500)] : [],
+    status === 'completed' && blemished && failedCleanup.length === 0
+      ? [say(context, 'views.blemished')]
+      : [],
+    ...aftermathLines(pinned, context),
+    ...toleratedLines(pinned, context),
+    failedCleanup.length > 0
+      ? phrase(context, 'views.failedCleanup', { steps: joined(failedCleanup.map(code), ', ') })
+      : [],
+    ending?.abandoned ? [say(context, 'views.cleanupAbandoned')] : [],
+  ];
+}
+
+/** The steps that may have acted although they did not complete. It belongs beside every Retry button. */
+export function aftermathLines({ run }: PinnedRun, context: ViewContext): Line[] {
+  const { ending, wait } = run;
   const doubts = [...run.steps].flatMap(([name, { aftermath, cause }]) => {
     const doubt = aftermath ?? (ending && cause === 'unknown' ? 'may_have_taken_effect' : undefined);
     // The lines about the wait itself say this one.
     const isSaid = wait?.step === name && cause === 'unknown' && doubt === 'may_have_taken_effect';
     return doubt && !isSaid ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
   });
-  const more = doubts.length - MOST_WARNINGS;
-  const cancelled = ending?.by && phrase(context, 'views.did_cancel', { by: nameOf(context, ending.by) });
-  return [
-    cancelled ? commented(cancelled, ending.comment, context) : [],
-    ending?.error ? [errorText(ending.error, context, 500)] : [],
-    run.status === 'completed' && run.blemished && failedCleanup.length === 0
-      ? [say(context, 'views.blemished')]
-      : [],
-    ...doubts.slice(0, MOST_WARNINGS),
-    more > 0 ? [say(context, 'views.andMore', { count: more })] : [],
-    failedCleanup.length > 0
-      ? phrase(context, 'views.failedCleanup', { steps: joined(failedCleanup.map(code), ', ') })
-      : [],
-    ending?.abandoned ? [say(context, 'views.cleanupAbandoned')] : [],
-  ];
+  return firstOf(doubts, context);
+}
+
+/** Those of a fleet's `results` that were sent the command and did not succeed. */
+export function failedHosts(results: Json | undefined): JsonObject[] {
+  return (Array.isArray(results) ? results.filter(isJsonObject) : []).filter(
+    ({ instance, status }) => instance && status !== 'completed' && status !== 'skipped',
+  );
+}
+
+/** Within `max_errors` a fleet's step completes, and its tick would read as "on every instance". */
+function toleratedLines(pinned: PinnedRun, context: ViewContext): Line[] {
+  const lines = [...pinned.run.steps].flatMap(([name, { status, rehearsed, output }]) => {
+    const failed = status === 'completed' && !rehearsed ? failedHosts(output?.results) : [];
+    if (failed.length === 0 || !('max_errors' in placeOf(pinned, name).step)) return [];
+    const instances = oneLine(
+      failed.map(({ instance }) => asText(instance ?? '')),
+      200,
+    );
+    return [phrase(context, 'views.tolerated', { step: code(name), count: failed.length, instances })];
+  });
+  return firstOf(lines, context);
+}
+
+function firstOf(warnings: Line[], context: ViewContext): Line[] {
+  const count = warnings.length - MOST_WARNINGS;
+  return [...warnings.slice(0, MOST_WARNINGS), count > 0 ? [say(context, 'views.andMore', { count })] : []];
 }
