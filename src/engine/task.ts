@@ -36,5 +36,5 @@ export type Outcome =
   | { kind: 'unknown'; error: Message; output?: JsonObject }
   /** A rehearsal found that the instance can't be reached. */
   | { kind: 'unreachable'; error: Message }
-  /** Ended because it was told to stop. */
-  | { kind: 'stopped'; mayBeRunning: boolean };
+  /** Ended because it was told to stop. Only a fleet has an output, which says how far it got. */
+  | { kind: 'stopped'; mayBeRunning: boolean; output?: JsonObject };

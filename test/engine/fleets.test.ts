@@ -1,19 +1,33 @@
 import { expect, test } from 'vitest';
+import type { Outcome } from '../../src/engine/task.ts';
 import { GET, STOPPED, start, times } from './support.ts';
 
 const FLEET = 'name: fleet, type: command, connection: prod, targets: { tags: { role: web } }, run: uptime';
 const PARTLY = { results: [{ instance: 'i-0123456789abcdef0', status: 'completed' }] };
+const BESIDE_A_GET = `
+  - name: p
+    type: parallel
+    branches: [{ name: x, steps: [{ ${FLEET} }] }, { name: y, steps: [{ name: a, ${GET} }] }]`;
 
 test('a retry that another branch stops does not forget where the command has worked', () => {
-  const run = start(`
-    - name: p
-      type: parallel
-      branches: [{ name: x, steps: [{ ${FLEET} }] }, { name: y, steps: [{ name: a, ${GET} }] }]`);
+  const run = start(BESIDE_A_GET);
   run.fail('fleet', PARTLY);
   run.answer(STOPPED, 'a');
   run.act('retry');
   run.fail('a');
   run.answer(STOPPED, 'fleet');
+  run.act('retry');
+  expect(run.task('fleet').task.previousOutput).toEqual(PARTLY);
+});
+
+test.each<Outcome>([
+  { kind: 'stopped', mayBeRunning: false, output: PARTLY },
+  { kind: 'completed', output: PARTLY },
+])('nor where it has worked in that very attempt, which ends as $kind', (outcome) => {
+  const run = start(BESIDE_A_GET);
+  run.fail('a');
+  run.answer(outcome, 'fleet');
+  expect(run.step('fleet').status).toBe('cancelled');
   run.act('retry');
   expect(run.task('fleet').task.previousOutput).toEqual(PARTLY);
 });

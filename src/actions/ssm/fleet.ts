@@ -5,15 +5,21 @@ import type { CommandStep, Script } from './request.ts';
 import type { Session } from './session.ts';
 import { type Verdict, verdictOf } from './verdict.ts';
 
-/** Runs the script on each host, within the step's limits. A host that got no turn has no verdict. */
+/** How far a task has got. It is filled in as hosts end, since a stop may not wait for the last of them. */
+export interface Progress {
+  hosts: Host[];
+  /** A host that got no turn has none. */
+  verdicts: Map<string, Verdict>;
+}
+
+/** Runs the script on each host, within the step's limits. */
 export async function runOnHosts(
   session: Session,
   step: CommandStep,
   script: Script,
-  hosts: Host[],
+  { hosts, verdicts }: Progress,
   keep: (receipt: Json) => Promise<void>,
-): Promise<Map<string, Verdict>> {
-  const verdicts = new Map<string, Verdict>();
+): Promise<void> {
   const keepHosts = inTurn(() => keep(hosts.map((host) => ({ ...host }))));
   let failures = 0;
   let isUncertain = false;
@@ -35,7 +41,6 @@ export async function runOnHosts(
   for (const queue of [begun.reverse(), waiting]) {
     await Promise.all(Array.from({ length: step.max_concurrency }, () => workThrough(queue)));
   }
-  return verdicts;
 }
 
 /** One write at a time, so an older receipt never lands on a newer. Callers that wait together share a write. */

@@ -8,10 +8,10 @@ import { type Message, msg } from '../../text/message.ts';
 import type { Action, ActionContext } from '../action.ts';
 import type { AwsClients } from '../aws/clients.ts';
 import { openSsmApi } from './api.ts';
-import { runOnHosts } from './fleet.ts';
+import { type Progress, runOnHosts } from './fleet.ts';
 import { type Host, obstacleOf, resolveHosts } from './hosts.ts';
 import { type CommandStep, renderScript, renderSelection, type Selection } from './request.ts';
-import { fleetOutcome, nameHosts, resultsIn } from './results.ts';
+import { fleetOutcome, nameHosts, resultsIn, resultsSoFar } from './results.ts';
 import { type Backoff, defaultBackoff, isHandedOver, reasonOf, type Session } from './session.ts';
 
 interface SsmOptions {
@@ -31,6 +31,7 @@ export function createSsmAction({
   async function perform(
     task: Task<CommandStep>,
     { connection, signal, keep }: ActionContext<AwsConnection>,
+    progress: Progress,
   ): Promise<Outcome> {
     const { step } = task;
     const script = renderScript(step, task.scope);
@@ -55,7 +56,9 @@ export function createSsmAction({
       return { kind: task.rehearsal ? 'unreachable' : 'failed', error: msg('ssm.noMatch') };
     }
     if (task.rehearsal) return rehearse(hosts);
-    const verdicts = await runOnHosts(session, step, script, hosts, keep);
+    progress.hosts = hosts;
+    await runOnHosts(session, step, script, progress, keep);
+    const { verdicts } = progress;
     const [only] = verdicts.values();
     if (!signal.aborted) {
       return only && !step.targets ? only : fleetOutcome(hosts, verdicts, earlier, step.max_errors);
@@ -71,9 +74,12 @@ export function createSsmAction({
       mayBeRunning = true;
       return context.keep(receipt);
     };
-    const outcome = await untilCutOff(perform(task, { ...context, keep }), signal);
-    const isOvertaken = !outcome || (signal.aborted && outcome.kind !== 'stopped');
-    return isOvertaken ? { kind: 'stopped', mayBeRunning } : outcome;
+    const progress: Progress = { hosts: [], verdicts: new Map() };
+    const outcome = await untilCutOff(perform(task, { ...context, keep }, progress), signal);
+    if (outcome && !signal.aborted) return outcome;
+    const stopped = outcome?.kind === 'stopped' ? outcome : ({ kind: 'stopped', mayBeRunning } as const);
+    if (!task.step.targets || progress.hosts.length === 0) return stopped;
+    return { ...stopped, output: resultsSoFar(progress, resultsIn(task.previousOutput)) };
   };
 }
 

@@ -4,6 +4,7 @@ import { sizeOf } from '../../engine/size.ts';
 import type { Outcome } from '../../engine/task.ts';
 import { type Message, msg } from '../../text/message.ts';
 import { keepEnd } from '../../text/shorten.ts';
+import type { Progress } from './fleet.ts';
 import type { Host } from './hosts.ts';
 import { NOTHING_PRINTED, type Verdict } from './verdict.ts';
 
@@ -22,9 +23,7 @@ export function fleetOutcome(
   earlier: readonly JsonObject[],
   maxErrors: number,
 ): Outcome {
-  const fresh = hosts.map(({ instance }) => resultOf(instance, verdicts.get(instance)));
-  const byInstance = new Map([...earlier, ...fresh].map((result) => [result.instance, result]));
-  const { results, lostExtracts } = withinLimit([...byInstance.values()]);
+  const { results, lostExtracts } = withinLimit(merged(hosts, verdicts, earlier));
   const output = { results };
 
   const troubled = hosts.flatMap(({ instance }) => {
@@ -49,6 +48,11 @@ export function fleetOutcome(
   };
 }
 
+/** The output of a step with `targets` that was stopped. */
+export function resultsSoFar({ hosts, verdicts }: Progress, earlier: readonly JsonObject[]): JsonObject {
+  return { results: withinLimit(merged(hosts, verdicts, earlier)).results };
+}
+
 export function nameHosts(hosts: readonly { instance: string }[]): (string | Message)[] {
   const names = hosts.slice(0, NAMED_HOSTS).map(({ instance }) => instance);
   const rest = hosts.length - names.length;
@@ -61,10 +65,20 @@ function summary(troubled: readonly { instance: string }[], results: JsonObject[
   return skipped > 0 ? msg('ssm.fleetHalted', { ...params, skipped }) : msg('ssm.fleetFailed', params);
 }
 
-function resultOf(instance: string, verdict: Verdict | undefined): JsonObject {
+function merged(
+  hosts: readonly Host[],
+  verdicts: ReadonlyMap<string, Verdict>,
+  earlier: readonly JsonObject[],
+): JsonObject[] {
+  const fresh = hosts.map((host) => resultOf(host, verdicts.get(host.instance)));
+  return [...new Map([...earlier, ...fresh].map((result) => [result.instance, result])).values()];
+}
+
+function resultOf({ instance, sentAt }: Host, verdict: Verdict | undefined): JsonObject {
   // Where only the extracts failed, the command has worked, and a retry must not run it again.
   const hasWorked = verdict?.kind === 'failed' && verdict.permanent;
-  const status = hasWorked ? 'completed' : (verdict?.kind ?? 'skipped');
+  const unheard = sentAt === undefined ? 'skipped' : 'unknown';
+  const status = hasWorked ? 'completed' : (verdict?.kind ?? unheard);
   return { ...NOTHING_PRINTED, ...verdict?.output, instance, status };
 }
 

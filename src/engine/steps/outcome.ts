@@ -1,8 +1,10 @@
+import type { JsonObject } from '../../core/json.ts';
 import { isSafeToRepeat } from '../../definition/effects.ts';
 import { msg } from '../../text/message.ts';
 import { placeOf } from '../plan.ts';
 import { complete, end, fail } from '../results.ts';
 import { type Request, stateOf } from '../run-state.ts';
+import { admit } from '../size.ts';
 import type { Outcome } from '../task.ts';
 import { emit, type Turn } from '../turn.ts';
 import { judgePoll } from './poll.ts';
@@ -15,11 +17,8 @@ export function receiveOutcome(turn: Turn, request: Request, outcome: Outcome): 
   const { step } = placeOf(turn, request.step);
   const unrepeatable = hasEffect(turn, request);
   if (request.stop) {
-    endStopped(
-      turn,
-      request,
-      outcome.kind === 'unknown' || (outcome.kind === 'stopped' && outcome.mayBeRunning),
-    );
+    const mayBeRunning = outcome.kind === 'unknown' || (outcome.kind === 'stopped' && outcome.mayBeRunning);
+    endStopped(turn, request, mayBeRunning, 'output' in outcome ? outcome.output : undefined);
   } else if (outcome.kind === 'rehearsed') {
     const count = stateOf(turn.run, step).polls;
     const output = {
@@ -54,13 +53,17 @@ export function recoverRequest(turn: Turn, request: Request): void {
   else if (turn.sender !== undefined) emit(turn, { type: 'request_taken_over', sender: turn.sender });
 }
 
-/** Ends the step of a request that the run no longer wants. Whatever it answered is not recorded. */
-export function endStopped(turn: Turn, request: Request, mayBeRunning: boolean): void {
+/**
+ * Ends the step of a request that the run no longer wants. Of its answer only a fleet's results are recorded:
+ * without them, the retry of a parallel step would run the command again where it has worked.
+ */
+export function endStopped(turn: Turn, request: Request, mayBeRunning: boolean, answer?: JsonObject): void {
   const { step } = placeOf(turn, request.step);
   const isCommand = step.type === 'command' || step.type === 'script';
   const sent = isCommand && mayBeRunning ? 'may_be_running' : 'may_have_taken_effect';
   const aftermath = request.rehearsal || step.type === 'wait_until' ? undefined : sent;
-  const left = { aftermath, unrepeatable: hasEffect(turn, request) } as const;
+  const output = isCommand && step.targets && !admit(turn, answer) ? answer : undefined;
+  const left = { output, aftermath, unrepeatable: hasEffect(turn, request) } as const;
   if (isCommand || step.type === 'http') end(turn, step, { status: 'cancelled', ...left });
   else end(turn, step, { status: 'skipped', skipReason: 'ended', ...left });
 }

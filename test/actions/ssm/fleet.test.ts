@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fleetOutcome } from '../../../src/actions/ssm/results.ts';
+import { fleetOutcome, resultsSoFar } from '../../../src/actions/ssm/results.ts';
 import { idOf, useSsm } from './harness.ts';
 
 const world = useSsm();
@@ -118,8 +118,33 @@ test('a cancel stops those that run, and starts no more', async () => {
   const outcome = perform({ targets, max_concurrency: 2, max_errors: 5 }, { signal: cancel.signal });
   await world.sent(2);
   cancel.abort();
-  expect(await outcome).toEqual({ kind: 'stopped', mayBeRunning: false });
+  expect(await outcome).toMatchObject({ kind: 'stopped', mayBeRunning: false });
   expect(world.ssm.commands.map(({ status }) => status)).toEqual(['Cancelled', 'Cancelled']);
+});
+
+test.each([
+  ['failed', false],
+  ['unknown', true],
+])(
+  'a fleet that is stopped says how far it got (%s), and a retry goes on from there',
+  async (status, ignoresCancel) => {
+    fleet(works, { holds: true, ignoresCancel }, works);
+    const cancel = new AbortController();
+    const outcome = perform({ targets }, { signal: cancel.signal });
+    await world.sent(2);
+    cancel.abort();
+    const stopped = await outcome;
+    expect([stopped.kind, statuses(stopped)]).toEqual(['stopped', ['completed', status, 'skipped']]);
+
+    Object.assign(world.ssm.instances[2]!, works);
+    await perform({ targets }, { key: '2', previousOutput: stopped.output });
+    expect(sentTo()).toEqual([1, 2, 2, 3]);
+  },
+);
+
+test('an instance that a stop has not heard back from is unknown, not skipped', () => {
+  const hosts = [{ instance: idOf(1), platform: 'unix' as const, sentAt: 1 }];
+  expect(statuses({ output: resultsSoFar({ hosts, verdicts: new Map() }, []) })).toEqual(['unknown']);
 });
 
 test('a rehearsal names every instance that is out of reach', async () => {
