@@ -56,7 +56,8 @@ function stopChildren(turn: Turn, abandoned: boolean): boolean {
     if (!cancel || (abandoned && cancel !== 'abandon'))
       emit(turn, { type: 'child_cancelled', id, abandon: abandoned });
   }
-  return abandoned || open.length === 0;
+  // An abandoned branch ends at once, and only its report says what became of its steps, which are this run's own.
+  return open.every(({ kind }) => abandoned && kind !== 'branch');
 }
 
 function giveUp(turn: Turn, steps: readonly Step[]): void {
@@ -64,7 +65,7 @@ function giveUp(turn: Turn, steps: readonly Step[]): void {
   for (const step of withInnerSteps(steps).reverse()) {
     const state = stateOf(turn.run, step);
     if (hasEnded(state)) continue;
-    // Abandoned children never report, so whatever doubt they hold must be assumed, or a caller would repeat them.
+    // An abandoned callee is not waited for, so whatever doubt it holds must be assumed, or a caller would repeat it.
     const isUnheard = childrenOf(turn.run, step).some(({ ended }) => !ended);
     const doubt = { aftermath: 'may_have_taken_effect', unrepeatable: true } as const;
     // An ended loop no longer knows whether it had items left.

@@ -106,3 +106,21 @@ test('an unskippable step that its own goto has passed does not forbid skipping 
   run.act('skip');
   expect(run.status).toBe('completed');
 });
+
+test('a crash in two branches warns of both, though only one is shown as the error', () => {
+  const run = both('fail_fast: false');
+  run.ok({}, 'a');
+  for (const step of ['b', 'c']) run.answer({ kind: 'unknown', error: BOOM }, step);
+  expect([run.error('p'), run.step('c').aftermath]).toEqual([
+    expect.stringMatching(/left/),
+    'may_have_taken_effect',
+  ]);
+});
+
+test('an abandoned run still shows what its branches did, and what may be running', () => {
+  const run = both();
+  run.ok({}, 'a');
+  for (const abandon of [false, true]) run.act('cancel', lead, { abandon });
+  expect([run.status, ...run.statuses('a', 'b')]).toEqual(['cancelled', 'completed', 'cancelled']);
+  expect(run.step('b').aftermath).toBe('may_be_running');
+});

@@ -68,8 +68,7 @@ export function adoptBranch(turn: Turn, { steps = [] }: ChildReport, end: ChildE
 
 /** A parallel step shows one branch's error, so a step that its retry would repeat needs a warning of its own. */
 function warned(state: StepState, hasActed = false): StepState {
-  // An unknown outcome is always the one that is shown.
-  const isUnsaid = hasActed && !state.aftermath && state.cause !== 'unknown' && runsAgain(state);
+  const isUnsaid = hasActed && !state.aftermath && runsAgain(state);
   return isUnsaid ? { ...state, aftermath: 'may_have_taken_effect' } : state;
 }
 
