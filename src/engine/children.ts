@@ -1,4 +1,4 @@
-import { callsSoFar, callsUnder } from './call-budget.ts';
+import { startedSoFar, startedUnder } from './call-budget.ts';
 import type { ChildReport } from './events.ts';
 import { reopened } from './fold-step.ts';
 import { unpassedGates, unskippableIn } from './gates.ts';
@@ -30,7 +30,7 @@ export function childHeader(view: Viewpoint, link: ChildLink, number: number): R
     id: header.id,
     kind,
     callers: kind === 'branch' ? (header.parent?.callers ?? []) : callersOf(view, link),
-    callsBefore: callsSoFar(view.run),
+    startedBefore: startedSoFar(view.run),
     locks: waitingStep ? heldLocks : [],
     neverPauses: kind === 'branch' || (waitingStep !== undefined && !mayWaitForPeople(view, waitingStep)),
     ancestorCleansUp: waitingStep !== undefined && cleanupFollows(view, waitingStep),
@@ -75,7 +75,7 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
         : inDoubt || (aftermath && !isBranch)
           ? 'unknown'
           : undefined,
-    calls: callsUnder(run),
+    ...startedUnder(run),
     ctx: completed && !isBranch ? run.ctx : undefined,
     steps: isBranch ? namesOf(steps).map((name) => [name, stateOf(run, name)]) : undefined,
     gates: completed ? [] : unpassedGates(child, steps),

@@ -41,13 +41,18 @@ export interface RunName {
   runbook: string;
 }
 
+export interface ChildCount {
+  calls: number;
+  branches: number;
+}
+
 export interface Parentage {
   id: string;
   kind: 'sync' | 'async' | 'branch';
   /** The runbooks above this one, outermost first. */
   callers: string[];
-  /** How many runs had been called under the top-level run, as far as the parent knew. */
-  callsBefore: number;
+  /** What had been started under the top-level run, as far as the parent knew. */
+  startedBefore: ChildCount;
   /** The locks that it shares with its ancestors. */
   locks: string[];
   /** Nobody will be asked for help: a failure ends the run. */

@@ -76,6 +76,8 @@ export interface ChildEnd {
   cause?: FailureCause;
   /** How many runs were called under it. */
   calls: number;
+  /** How many branches were started under it. */
+  branches?: number;
 }
 
 /** A header with a journal folded over it. Never changed once it is handed out. */

@@ -90,6 +90,28 @@ test('a loop that would pass 200 children fails before its first round', () => {
   ]);
 });
 
+test.each([
+  ['type: for_each, items: [1, 2, 3, 4]', 10, 11, '55 called runs'],
+  ['type: retry_loop, until: "true"', 25, 26, '52 called runs'],
+])(
+  "a loop counts the calls that its callee's own loop is sure to make (%s)",
+  (loop, fits, tooMany, words) => {
+    const callees = { sub: `[{ name: own, ${loop}, steps: ${calling('leaf')} }]`, leaf: NOTHING };
+    expect(start(inLoop(fits), { callees, observe: undefined }).status).toBe('completed');
+    const run = start(inLoop(tooMany), { callees, observe: undefined });
+    expect([run.error('loop'), run.world.runs().length]).toEqual([expect.stringContaining(words), 1]);
+  },
+);
+
+test('a loop counts the branches that were started before it, in other runs too', () => {
+  const twice = `[{ name: one, type: call, runbook: half }, { name: two, type: call, runbook: half }]`;
+  const run = start(twice, { callees: { half: inLoop(10), sub: branches(9) }, observe: undefined });
+  expect([errorsOf(run), run.world.runs().length]).toEqual([
+    [expect.stringContaining('202 child runs')],
+    103,
+  ]);
+});
+
 test('an unknown outcome is not forgotten when the run between it and a caller is cancelled', () => {
   const run = start('[{ name: c, type: call, runbook: sub, on_failure: { goto: c } }]', {
     callees: { sub: '[{ name: c, type: call, runbook: leaf }]', leaf: `[{ name: a, ${POST} }]` },
