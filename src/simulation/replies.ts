@@ -33,7 +33,10 @@ export function awsReply({ extract }: StepOf<'aws'>, mock: JsonObject): Outcome 
   return overlaid(outcomeWithExtracts(output, response === undefined ? {} : extract, response ?? null), mock);
 }
 
-/** With `targets`, the mock's `results` has one mock for each instance; without that, they all answer alike. */
+/**
+ * With `targets`, the mock's `results` has one mock for each instance; without that, they all answer alike.
+ * `instances` is empty for tags, which nothing offline can resolve.
+ */
 export function commandReply(
   step: CommandStep,
   instances: readonly string[],
@@ -41,20 +44,39 @@ export function commandReply(
   previousOutput: JsonObject | undefined,
 ): Outcome {
   if (!step.targets) return instanceReply(step, String(instances[0]), mock);
-  const listed = resultsIn(mock);
   const earlier = resultsIn(previousOutput);
-  const done = new Set(
-    earlier.filter(({ status }) => status === 'completed').map(({ instance }) => instance),
-  );
+  const fleet = earlier.length > 0 ? earlier.map(({ instance }) => String(instance)) : instances;
+  const mocks = mocksByInstance(fleet, mock);
+  // A retry goes to the instances of the first attempt, whatever a later mock names.
+  const left = earlier.filter(({ status }) => status !== 'completed').map(({ instance }) => String(instance));
+  const hosts = (earlier.length > 0 ? left : [...mocks.keys()]).map((instance) => ({
+    instance,
+    platform: 'unix' as const,
+  }));
+
   const verdicts = new Map<string, Verdict>();
-  for (const [index, each] of (listed.length > 0 ? listed : instances.map(() => mock)).entries()) {
-    const instance = asText(each.instance ?? instances[index] ?? `i-${String(index).padStart(17, '0')}`);
-    if (!done.has(instance)) verdicts.set(instance, instanceReply(step, instance, each));
+  for (const [index, { instance }] of hosts.entries()) {
+    const failures = [...verdicts.values()].filter(({ kind }) => kind === 'failed').length;
+    if (index % step.max_concurrency === 0 && failures > step.max_errors) break;
+    verdicts.set(instance, instanceReply(step, instance, mocks.get(instance) ?? {}));
   }
-  const hosts = [...verdicts.keys()].map((instance) => ({ instance, platform: 'unix' as const }));
   const outcome = fleetOutcome(hosts, verdicts, earlier, step.max_errors);
   const error = mockedFailure(mock);
   return error ? { ...outcome, kind: 'failed', error } : outcome;
+}
+
+/** An entry of `results` is for the `instance` that it names, or else for the one in its place. */
+function mocksByInstance(fleet: readonly string[], mock: JsonObject): Map<string, JsonObject> {
+  const listed = resultsIn(mock);
+  if (listed.length === 0) return new Map((fleet.length > 0 ? fleet : [madeUpId(0)]).map((id) => [id, mock]));
+  const mocks = new Map(fleet.map((id): [string, JsonObject] => [id, {}]));
+  for (const [index, each] of listed.entries())
+    mocks.set(asText(each.instance ?? fleet[index] ?? madeUpId(index)), each);
+  return mocks;
+}
+
+function madeUpId(index: number): string {
+  return `i-${String(index).padStart(17, '0')}`;
 }
 
 function instanceReply(step: CommandStep, instance: string, mock: JsonObject): Verdict {

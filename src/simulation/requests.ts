@@ -12,7 +12,6 @@ import { renderText, type Scope } from '../expression/index.ts';
 import { awsReply, commandReply, httpReply } from './replies.ts';
 
 const UNKNOWN_ORIGIN = 'https://connection.invalid';
-const UNKNOWN_INSTANCE = 'i-00000000000000000';
 
 /** Renders and checks a request as its action would, and answers it from the mock. */
 export async function answerRequest(task: Task, mock: JsonObject | undefined): Promise<Outcome> {
@@ -40,7 +39,7 @@ async function prepare({ step, scope, previousOutput }: Task): Promise<(mock: Js
   }
   renderScript(step, scope);
   const selection = renderSelection(step, scope);
-  const instances = 'ids' in selection ? selection.ids : [UNKNOWN_INSTANCE];
+  const instances = 'ids' in selection ? selection.ids : [];
   return (mock) => commandReply(step, instances, mock, previousOutput);
 }
 

@@ -89,6 +89,22 @@ describe('mocks', () => {
       expect: { that: 'steps.do.results | map(attribute="stdout") | list == ["first", "second"]' },
     }));
 
+  const fleetOf = (targets: object, more = {}) => [{ ...anywhere, targets, ...more }];
+  const statusesAre = (...statuses: string[]) =>
+    `steps.do.results | map(attribute="status") | list == ${JSON.stringify(statuses)}`;
+
+  test('a retry on a fleet that was found by tags goes to the instances that failed', () =>
+    passes(fleetOf({ tags: { role: 'web' } }, { retries: 1 }), {
+      mocks: { do: [{ results: [{}, { exit_code: 1 }] }, { exit_code: 1 }] },
+      expect: { ...paused, that: statusesAre('completed', 'failed') },
+    }));
+
+  test('an instance that the mock leaves out works, and those after one failure too many are not run', () =>
+    passes(fleetOf({ ids: ['i-1', 'i-2', 'i-3', 'i-4', 'i-5'] }, { max_concurrency: 2 }), {
+      mocks: { do: { results: [{ instance: 'i-3', exit_code: 1 }] } },
+      expect: { ...paused, that: statusesAre('completed', 'completed', 'failed', 'completed', 'skipped') },
+    }));
+
   test('a day of polls takes no time', () =>
     passes([{ ...get, until: 'steps.get.body == "up"', interval: '15m', max_wait: '24h' }], {
       mocks: { get: { body: 'down' } },
