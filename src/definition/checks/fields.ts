@@ -20,7 +20,8 @@ export function* checkFields({ places }: Subject): Findings {
 }
 
 function* checkOutputs(step: Step): Findings {
-  const builtIn = builtInFields(step);
+  // A fleet's extracts go into each of its results, beside the instance's id.
+  const builtIn = [...builtInFields(step), ...('targets' in step && step.targets ? ['instance'] : [])];
   for (const name of namedFields(step).filter((field) => builtIn.includes(field))) {
     yield problem(
       [step.type === 'ask' ? 'fields' : 'extract', name],

@@ -46,6 +46,10 @@ test.each([
   [[command('a', { env: { LD_PRELOAD: 1 } })], 'how programs or the shell start'],
   [[command('a', { env: { Path: 1 } })], 'how programs or the shell start'],
   [[command('a', { targets: { ids: ['i-1'] } })], 'either instance or targets'],
+  [
+    [command('a', { instance: undefined, targets: { ids: ['i-1'] }, extract: { instance: '$.id' } })],
+    'already an output',
+  ],
   [fleet(undefined), 'either instance or targets'],
   [fleet({}), 'either ids or tags'],
   [fleet({ tags: {} }), "can't be empty"],
