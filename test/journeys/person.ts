@@ -1,22 +1,27 @@
-import { vi } from 'vitest';
+import { setTimeout as pause } from 'node:timers/promises';
+import { PATIENCE_MS } from '../support/unhurried.ts';
 import type { Hands, Seen } from './drivers/driver.ts';
 
 export type Wanted = string | RegExp;
 
-/** Waits for the newest message that has all of this in its text. */
-export function find(read: () => Promise<Seen[]>, wanted: Wanted[]): Promise<Seen> {
+/**
+ * Waits for the newest message that has all of this in its text. It looks less and less often: the bot shares
+ * this process, and on a busy machine a dozen people reading at a fixed pace would starve it.
+ */
+export async function find(read: () => Promise<Seen[]>, wanted: Wanted[]): Promise<Seen> {
   const has = (text: string) => (part: Wanted) =>
     typeof part === 'string' ? text.includes(part) : part.test(text);
-  return vi.waitFor(
-    async () => {
-      const all = await read();
-      const found = all.findLast(({ text }) => wanted.every(has(text)));
-      if (found) return found;
+  for (const began = performance.now(); ; ) {
+    const all = await read();
+    const found = all.findLast(({ text }) => wanted.every(has(text)));
+    if (found) return found;
+    const waited = performance.now() - began;
+    if (waited > PATIENCE_MS) {
       const last = all.slice(-4).map(({ text }) => text.slice(0, 1500));
       throw new Error(`No message has ${wanted.join(' and ')}. The last ones:\n${last.join('\n--\n')}`);
-    },
-    { timeout: 20_000, interval: 40 },
-  );
+    }
+    await pause(20 + waited / 4);
+  }
 }
 
 export type Person = ReturnType<typeof personWith>;

@@ -28,7 +28,8 @@ export interface SlackOptions {
 }
 
 /** Slack waits 3 s for an acknowledgement, and the network needs its share. */
-const ACK_WAIT_MS = 2200;
+const NETWORK_MS = 800;
+const ACK_WAIT_MS = 3000 - NETWORK_MS;
 /** How long a silent Slack may hold up each part of starting and stopping. */
 const PATIENCE_MS = 3000;
 
@@ -44,7 +45,7 @@ export function createSlack({
   const workspace = createWorkspace(web);
   const people = createPeople(web, workspace, clock);
   const slack: SlackContext = { web, workspace, people, locale, log, clock, answerWithinMs };
-  const wayIn = createWayIn(settings, log);
+  const wayIn = createWayIn(settings, log, answerWithinMs + NETWORK_MS);
   const pending = createPending();
 
   const boltOptions = {

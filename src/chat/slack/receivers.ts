@@ -22,12 +22,13 @@ const LONGEST_DELAY_MS = 30_000;
 /** A connection that ends sooner than this counts as a failed attempt. */
 const STEADY_MS = 30_000;
 
-export function createWayIn(settings: SlackSettings, log: Log): WayIn {
+export function createWayIn(settings: SlackSettings, log: Log, giveUpAfterMs: number): WayIn {
   const logger = sdkLogger(log);
   if (settings.appToken === undefined) {
     const receiver = new ExpressReceiver({
       signingSecret: settings.signingSecret,
       endpoints: EVENTS_PATH,
+      unhandledRequestTimeoutMillis: giveUpAfterMs,
       logger,
     });
     return { receiver, router: receiver.router as Router };

@@ -100,7 +100,7 @@ test.each([
   [form({ ...host, value: '?', error: 'No such host.' }), /No such host/],
   [says('Started'), /has been handled/],
 ] as const)('a slow Chat is acknowledged unfinished, and its answer follows (%#)', async (reply, shown) => {
-  const { chat, alice } = await openIn(await start('http', 200), [host]);
+  const { chat, alice } = await openIn(await start('socket', 200), [host]);
   let answer: any;
   chat.press.mockReturnValue(new Promise((resolve) => (answer = resolve)));
   await alice.submit({ Host: '?' });
