@@ -15,7 +15,8 @@ export interface SsmApi {
   /** Stops reading once it has more than `limit`. */
   describe(filters: InstanceInformationStringFilter[], limit: number): Promise<InstanceInformation[]>;
   send(instance: string, wrapped: Wrapped, comment: string, timeoutSeconds: number): Promise<string>;
-  find(instance: string, comment: string, sentAt: number): Promise<string | undefined>;
+  /** The commands with this comment. Reads only as many pages as are asked for. */
+  list(comment: string, sentAt: number): AsyncIterable<{ instance: string; commandId: string }>;
   invocation(instance: string, commandId: string): Promise<Invocation>;
   cancel(commandId: string): Promise<unknown>;
 }
@@ -54,17 +55,14 @@ export async function openSsmApi(client: SSMClient): Promise<SsmApi> {
       return Command.CommandId;
     },
 
-    async find(instance, comment, sentAt) {
+    async *list(comment, sentAt) {
       const since = new Date(sentAt - CLOCK_SKEW_MS).toISOString().replace(/\.\d+/, '');
       // Asking by `InstanceId` would miss a command that is still pending.
       const input = { Filters: [{ key: 'InvokedAfter' as const, value: since }] };
       for await (const { Commands = [] } of sdk.paginateListCommands(paging(), input, BRIEFLY)) {
-        const ours = Commands.find(
-          (found) => found.Comment === comment && found.InstanceIds?.includes(instance),
-        );
-        if (ours) return ours.CommandId;
+        for (const { Comment, CommandId: commandId, InstanceIds: [instance] = [] } of Commands)
+          if (Comment === comment && instance && commandId) yield { instance, commandId };
       }
-      return undefined;
     },
 
     invocation: (InstanceId, CommandId) =>

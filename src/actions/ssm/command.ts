@@ -31,16 +31,13 @@ export async function runOnHost(
     await keep();
     const unsent = await send(session, host, script, keep);
     if (unsent) delete host.sentAt;
+    else await findCommands(session, [host]);
     await keep();
     if (unsent) return unsent;
   }
-  const commandId = host.commandId ?? (await search(session, instance, sentAt));
+  const { commandId } = host;
   if (!commandId)
     return { kind: 'unknown', error: msg('ssm.notFound', { instance, comment: session.comment }) };
-  if (!host.commandId) {
-    host.commandId = commandId;
-    await keep();
-  }
   return follow(session, instance, commandId, sentAt + session.timeoutSeconds * 1000);
 }
 
@@ -67,14 +64,22 @@ async function send(
   return undefined;
 }
 
-/** SSM lists a new command only after a while, so one look proves nothing. */
-async function search(session: Session, instance: string, sentAt: number): Promise<string | undefined> {
-  for (let round = 0; round < SEARCHES && !isHandedOver(session); round++) {
-    const commandId = await session.api.find(instance, session.comment, sentAt).catch(() => undefined);
-    if (commandId) return commandId;
-    await pause(session, round);
+/** Fills in the ids that these hosts lack. SSM lists a new command only after a while, so one look proves nothing. */
+export async function findCommands(session: Session, hosts: readonly Host[]): Promise<void> {
+  const missing = new Map(hosts.filter((host) => !host.commandId).map((host) => [host.instance, host]));
+  const since = Math.min(...hosts.flatMap(({ sentAt }) => sentAt ?? []));
+  async function look(): Promise<void> {
+    for await (const { instance, commandId } of session.api.list(session.comment, since)) {
+      const host = missing.get(instance);
+      if (host) host.commandId = commandId;
+      missing.delete(instance);
+      if (missing.size === 0) return;
+    }
   }
-  return undefined;
+  for (let round = 0; missing.size > 0 && round < SEARCHES && !isHandedOver(session); round++) {
+    await look().catch(() => undefined);
+    if (missing.size > 0) await pause(session, round);
+  }
 }
 
 async function follow(

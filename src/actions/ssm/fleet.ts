@@ -1,5 +1,5 @@
 import type { Json } from '../../core/json.ts';
-import { runOnHost } from './command.ts';
+import { findCommands, runOnHost } from './command.ts';
 import type { Host } from './hosts.ts';
 import type { CommandStep, Script } from './request.ts';
 import type { Session } from './session.ts';
@@ -24,9 +24,16 @@ export async function runOnHosts(
   let failures = 0;
   let isUncertain = false;
 
+  // What was begun before a crash is settled first, as its failures decide whether any more may start.
+  const begun = hosts.filter((host) => host.sentAt !== undefined);
+  const waiting = hosts.filter((host) => host.sentAt === undefined);
+  // One search for all of them: a search that finds nothing takes many seconds.
+  const searched = findCommands(session, begun);
+
   const maySend = (): boolean => !session.signal.aborted && !isUncertain && failures <= step.max_errors;
   async function workThrough(queue: Host[]): Promise<void> {
     for (let host = queue.shift(); host && (host.sentAt !== undefined || maySend()); host = queue.shift()) {
+      if (host.sentAt !== undefined && !host.commandId) await searched;
       const verdict = verdictOf(await runOnHost(session, host, script, keepHosts), step, host.instance);
       if (verdict) verdicts.set(host.instance, verdict);
       if (verdict?.kind === 'failed') failures++;
@@ -34,9 +41,6 @@ export async function runOnHosts(
     }
   }
 
-  // What was begun before a crash is settled first, as its failures decide whether any more may start.
-  const begun = hosts.filter((host) => host.sentAt !== undefined);
-  const waiting = hosts.filter((host) => host.sentAt === undefined);
   // After a cancel there are only seconds left to reach those that still run, which are the latest.
   for (const queue of [begun.reverse(), waiting]) {
     await Promise.all(Array.from({ length: step.max_concurrency }, () => workThrough(queue)));

@@ -112,6 +112,15 @@ test('after a crash at any point, no instance runs the command twice', async () 
   }
 });
 
+test('after a crash before the first receipt, one search covers the whole fleet, and nothing is sent', async () => {
+  fleet(...Array(20).fill(works));
+  await perform({ targets: { ids: [idOf(1)] } });
+  const { kind, ...outcome } = await perform({ targets }, { resumed: true });
+  expect([kind, statuses(outcome)]).toEqual(['unknown', ['completed', ...Array(19).fill('unknown')]]);
+  expect(world.ssm.calls.filter((call) => call === 'ListCommands')).toHaveLength(8);
+  expect(sentTo()).toEqual([1]);
+});
+
 test('a cancel stops those that run, and starts no more', async () => {
   fleet({ holds: true }, { holds: true }, works);
   const cancel = new AbortController();
