@@ -28,7 +28,7 @@ export function isJsonType(type: string): boolean {
 export function renderBody(body: Json, scope: Scope, declared: string | undefined): Body {
   const parts = typeof body === 'string' ? renderParts(body, scope) : [];
   const [first] = parts;
-  const type = declared ?? (isWrittenAsJson(first) ? JSON_TYPE : TEXT_TYPE);
+  const type = declared ?? (isWrittenAsJson(parts) ? JSON_TYPE : TEXT_TYPE);
   if (parts.length > 1 || first?.literal) return { text: assemble(parts, type), type };
 
   // Data, or one value that is the whole body and keeps its type.
@@ -47,8 +47,14 @@ export function encodeFields(fields: JsonObject): string {
   );
 }
 
-function isWrittenAsJson(first: Part | undefined): boolean {
-  return first?.literal ? STARTS_AS_JSON.test(first.text) : first?.lastFilter === 'tojson';
+/** Judged by all that is written before the first value, which an `if` or a `for` may have cut into several parts. */
+function isWrittenAsJson(parts: readonly Part[]): boolean {
+  let opening = '';
+  for (const { literal, text } of parts) {
+    if (!literal) break;
+    opening += text;
+  }
+  return STARTS_AS_JSON.test(opening) || parts[0]?.lastFilter === 'tojson';
 }
 
 function assemble(parts: readonly Part[], type: string): string {

@@ -125,6 +125,9 @@ describe('the body', () => {
     ['{{ x | tojson }}', { a: 1 }, 'application/json', '{"a": 1}'],
     ['{"on": {{ x }}}', true, 'application/json', '{"on": true}'],
     ['{"n": {{ x }}}', '1, "admin": true', 'application/json', '{"n": "1, \\"admin\\": true"}'],
+    ['[{% for v in x %}"{{ v }}"{% endfor %}]', ['a","b'], 'application/json', '["a\\",\\"b"]'],
+    ['{ {% if x %}"a": "{{ x }}"{% endif %} }', '"', 'application/json', '{ "a": "\\"" }'],
+    ['[{{ x }}] "down"', '"', 'text/plain; charset=utf-8', '["] "down"'],
     ['down: {{ x }}', '"a"', 'text/plain; charset=utf-8', 'down: "a"'],
   ])('%j with %j goes as %s', (body, x, type, text) => {
     expect(sent(body, x)).toEqual({ type, text });
