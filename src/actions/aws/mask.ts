@@ -12,6 +12,7 @@ const HARMLESS = [
 ];
 
 const PARAMETER_VALUE = /^Parameter(History)?\.Value$/;
+const SECRET_OPTION = /token|(api|license|shared)[-_]?key|passw|secret|^header$/i;
 
 /** Whether a member of a reply is hidden. Inside a hidden member everything is, but for what is harmless. */
 export function isSecret(
@@ -24,6 +25,11 @@ export function isSecret(
   if (PARAMETER_VALUE.test(id)) return holder.Type === 'SecureString';
   if (HARMLESS.some((pattern) => pattern.test(id))) return false;
   return inSecret || UNMARKED.test(id) || isMarked(parent.getMemberSchema(name));
+}
+
+/** Whether one entry of a map is hidden. An ECS log driver's options hold its key, beside what a step may ask for. */
+export function isSecretEntry(map: Shape, key: string): boolean {
+  return map.getMemberName() === 'options' && SECRET_OPTION.test(key);
 }
 
 function isMarked(shape: Shape): boolean {

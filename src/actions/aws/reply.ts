@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject, mapValues } from '../../core/
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
 import { MASK } from '../action.ts';
-import { isSecret } from './mask.ts';
+import { isSecret, isSecretEntry } from './mask.ts';
 import type { Shape } from './operation.ts';
 
 export const REPLY_BYTES = 1024 * 1024;
@@ -49,9 +49,11 @@ function structure(members: Members, shape: Shape, inSecret: boolean): JsonObjec
 function toJson(value: unknown, shape: Shape, secret: boolean): Json {
   if (value === null || value === undefined) return null;
   if (shape.isStructSchema() && isJsonObject(value)) return structure(value, shape, secret);
-  const inner = (item: unknown): Json => toJson(item, shape.getValueSchema(), secret);
-  if (shape.isListSchema() && Array.isArray(value)) return value.map(inner);
-  if (shape.isMapSchema() && isJsonObject(value)) return mapValues(value, inner);
+  const inner = (item: unknown, hidden = false): Json =>
+    toJson(item, shape.getValueSchema(), secret || hidden);
+  if (shape.isListSchema() && Array.isArray(value)) return value.map((item) => inner(item));
+  if (shape.isMapSchema() && isJsonObject(value))
+    return mapValues(value, (item, key) => inner(item, isSecretEntry(shape, key)));
   if (secret) return MASK;
   if (value instanceof Date) return value.toISOString();
   if (value instanceof Uint8Array) {

@@ -111,6 +111,18 @@ describe('secrets are masked', () => {
     expect(output.env).toEqual([{ name: 'PASSWORD', value: '[masked]' }]);
   });
 
+  test("among a log driver's options, whose others stay", async () => {
+    const options = { apikey: 'hunter2', 'splunk-token': 'hunter2', 'awslogs-group': '/ecs/web' };
+    const containerDefinitions = [{ logConfiguration: { logDriver: 'awsfirelens', options } }];
+    t.aws.on('ecs:DescribeTaskDefinition', { taskDefinition: { containerDefinitions } });
+    const { output } = await t.run({
+      action: 'ecs:DescribeTaskDefinition',
+      params: { taskDefinition: 'web' },
+      extract: { options: '$..options' },
+    });
+    expect(output.options).toEqual([{ ...options, apikey: '[masked]', 'splunk-token': '[masked]' }]);
+  });
+
   test("in a function's environment and its download address", async () => {
     const reply = {
       Configuration: { FunctionName: 'job', Environment: { Variables: { KEY: 'hunter2' } } },
