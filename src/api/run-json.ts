@@ -7,6 +7,11 @@ import { runUrl } from '../services/links.ts';
 import type { LogLine, RunRow } from '../services/runs/index.ts';
 import { msg } from '../text/message.ts';
 import type { Locale } from '../text/translate.ts';
+import { spanText } from '../views/card.ts';
+import type { ViewContext } from '../views/context.ts';
+import { whoDecides } from '../views/run/request.ts';
+import { warningLines } from '../views/run/warnings.ts';
+import type { Line } from '../views/run/words.ts';
 import { textJson, timeJson } from './json-values.ts';
 import type { Audience } from './route.ts';
 import type { LogLineJson, RunJson, RunRowJson, StepJson, WaitingJson } from './wire.ts';
@@ -36,6 +41,7 @@ export function runJson(family: RunFamily, audience: Audience): RunJson {
     parentId: header.parent?.id,
     threadId: header.thread.id,
   };
+  const view = viewContextOf(audience, updatedAt);
   const stepsJson = (steps: readonly Step[]): StepJson[] =>
     steps.map((step) => stepJson(family, step, audience.locale));
   return {
@@ -46,10 +52,11 @@ export function runJson(family: RunFamily, audience: Audience): RunJson {
     ctx,
     error: textJson(ending?.error, audience.locale),
     cancelled_by: ending?.by?.id ?? null,
-    waiting: waitingJson(waitingMember(family)),
+    waiting: waitingJson(waitingMember(family), view),
     steps: stepsJson(mainSteps(family)),
     finally: stepsJson(cleanupSteps(family)),
     failed_cleanup: failedCleanup,
+    warnings: linesJson(warningLines(family, view)),
     children: children.map(({ id, kind, runbook, step = null, ended }) => {
       const awaited = family.children.find(({ run }) => run.header.id === id);
       const status = ended?.status ?? awaited?.run.status ?? 'running';
@@ -71,7 +78,15 @@ export function logLineJson(
   };
 }
 
-function waitingJson(member: RunFamily | undefined): WaitingJson | null {
+export function viewContextOf({ locale, publicUrl }: Audience, now: number): ViewContext {
+  return { locale, now, urlOf: runUrl.bind(null, publicUrl) };
+}
+
+function linesJson(lines: Line[]): string[] {
+  return [...new Set(lines.map((line) => line.map(spanText).join('')))].filter(Boolean);
+}
+
+function waitingJson(member: RunFamily | undefined, view: ViewContext): WaitingJson | null {
   if (!member?.run.wait) return null;
   const { header, status, wait } = member.run;
   const expiresAt = wait.expiresAt ?? stateOf(member.run, wait.step).wakeAt;
@@ -82,6 +97,7 @@ function waitingJson(member: RunFamily | undefined): WaitingJson | null {
     attempt: wait.attempt,
     since: timeJson(wait.since),
     expires_at: timeJson(expiresAt),
+    who: status === 'paused' ? [] : linesJson(whoDecides(member, wait, view, false)),
   };
 }
 

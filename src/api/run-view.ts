@@ -1,14 +1,12 @@
 import { type RunFamily, waitingMember } from '../engine/family.ts';
-import { runUrl } from '../services/links.ts';
 import type { Outlook } from '../services/runs/outlook.ts';
 import type { Block } from '../views/card.ts';
-import type { ViewContext } from '../views/context.ts';
 import { failureBlocks } from '../views/run/failure.ts';
 import { approvalsSoFar, whoDecides } from '../views/run/request.ts';
 import { upcomingBlocks } from '../views/run/upcoming.ts';
 import { paragraph } from '../views/run/words.ts';
 import type { Audience } from './route.ts';
-import { runJson } from './run-json.ts';
+import { runJson, viewContextOf } from './run-json.ts';
 import type { RunViewJson } from './wire.ts';
 
 export function runViewJson({ family, may, lockHolder }: Outlook, audience: Audience): RunViewJson {
@@ -28,8 +26,7 @@ function briefingOf(family: RunFamily, callers: RunFamily[], audience: Audience)
     const child = family.children.find(waitingMember);
     return child ? briefingOf(child, [family, ...callers], audience) : [];
   }
-  const { locale, publicUrl } = audience;
-  const context: ViewContext = { locale, now: wait.since, urlOf: runUrl.bind(null, publicUrl) };
+  const context = viewContextOf(audience, wait.since);
   if (status === 'paused') return failureBlocks(family, wait.step, context);
   return [
     paragraph(...whoDecides(family, wait, context, false), ...approvalsSoFar(family, wait, context)),

@@ -36,7 +36,7 @@ test('follows a run through an approval and a restart of the server, to its resu
   const { code, stdout } = await ended;
   expect(code).toBe(0);
   expect(stdout.replace(/http\S+/g, 'URL')).toBe(
-    '#1 gated · Live · URL\n✓ hello\n  | a+b=c\n… confirm: Awaiting approval · URL\n  | Go on?\n✓ confirm\n#1 Completed\n',
+    '#1 gated · Live · URL\n✓ hello\n  | a+b=c\n… confirm: Awaiting approval · URL\n  | Go on?\n  | Who can approve: an admin\n✓ confirm\n#1 Completed\n',
   );
 });
 
@@ -64,6 +64,21 @@ test('a failed step ends the command, unless it is told to wait for a person', a
   await shown(() => output.stdout, 'Paused');
   await bot.advance('25h');
   expect((await ended).code).toBe(1);
+});
+
+test('says what the run went past, and that nobody can give its approval', async () => {
+  const check = { name: 'check', type: 'assert', that: 'false', on_failure: 'skip' };
+  const runbook = await bot.addRunbook({ name: 'Lenient', steps: [check] });
+  await bot.addRunbook({
+    name: 'Stuck',
+    steps: [
+      { name: 'sub', type: 'call', runbook },
+      { name: 'confirm', type: 'approval', approvers: { members: [ADMIN] }, allow_self: false },
+    ],
+  });
+  const { output } = cli.start(['run', 'stuck', '--live'], env);
+  await shown(() => output.stdout, 'too few people to approve');
+  expect(output.stdout).toMatch(/✓ sub\n⚠️ A step failed on the way.*See sub\.\n… confirm/);
 });
 
 test.each([

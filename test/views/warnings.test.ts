@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { runJson } from '../../src/api/run-json.ts';
 import { needOf } from '../../src/chat/replies/runs.ts';
 import { endNotice } from '../../src/views/run/notices.ts';
 import { paragraph } from '../../src/views/run/words.ts';
@@ -21,18 +22,43 @@ test.each([
   const listed = { ...run.card(), blocks: [paragraph(...needOf(run.world.family(run.id), run.context))] };
   for (const card of [run.card(), run.notice(), listed])
     expect(textOf(card).match(/charge may have taken effect/g)).toHaveLength(1);
+  const { warnings } = runJson(run.world.family(run.id), { locale: 'en', publicUrl: 'https://example.com' });
+  expect(warnings).toEqual([expect.stringContaining('charge may have taken effect')]);
 });
 
-test('a fleet that passed within max_errors names the instances where it failed', () => {
-  const fleet = command('restart', { instance: undefined, targets: { ids: ['i-1', 'i-2'] }, max_errors: 1 });
-  const { world, id, card, context } = begin({ steps: [fleet] });
-  const results = [
-    { instance: 'i-1', status: 'completed' },
-    { instance: 'i-2', status: 'failed' },
-  ];
+const fleet = command('restart', { instance: undefined, targets: { ids: ['i-1', 'i-2'] }, max_errors: 1 });
+
+function passFleet({ world }: ReturnType<typeof begin>, failed?: string) {
+  const results = ['i-1', 'i-2'].map((instance) => ({
+    instance,
+    status: instance === failed ? 'failed' : 'completed',
+  }));
   world.answer(world.tasks()[0], { kind: 'completed', output: { results } });
+}
+
+test('a fleet that passed within max_errors names the instances where it failed', () => {
+  const run = begin({ steps: [fleet] });
+  const { world, id, card, context } = run;
+  passFleet(run, 'i-2');
   for (const shown of [card(), endNotice(world.family(id), context)])
     expect(textOf(shown)).toMatch(/Completed[\s\S]*restart failed on 1 instance, .*: i-2$/m);
+});
+
+const call = { name: 'sub', type: 'call', runbook: 'child' };
+const lenient = [fleet, http('warm', { on_failure: 'skip' })];
+
+test.each([
+  ['the run', [...lenient, gate()], []],
+  ['a called runbook', [call], [...lenient, gate()]],
+  ['the caller', [...lenient, call], [gate()]],
+])('a request for approval says what %s has gone past', (_, steps, called) => {
+  const run = begin({ steps }, { others: { child: { steps: called } } });
+  passFleet(run, 'i-2');
+  run.fail();
+  expect(textOf(run.notice())).toMatch(
+    /A step failed on the way.*See warm\.\n.*restart failed on 1 .*: i-2$/m,
+  );
+  expect(textOf(run.card())).toContain('restart failed on 1 instance');
 });
 
 test.each([

@@ -112,6 +112,27 @@ test('shows the queue for a lock, and cancels a run and abandons its clean-up on
   expect((await bot.admin.until(holder, 'cancelled')).finally[0].status).not.toBe('completed');
 });
 
+test('warns of a failure that a called runbook went past, and asks before it skips an approval', async () => {
+  const check = { name: 'check', type: 'assert', that: 'false', on_failure: 'skip' };
+  const runbook = await bot.addRunbook({ name: 'Lenient', steps: [check] });
+  await bot.addRunbook({
+    name: 'Caller',
+    steps: [
+      { name: 'sub', type: 'call', runbook },
+      { name: 'confirm', type: 'approval' },
+    ],
+  });
+  const run = await bot.admin.start('caller');
+  const page = await open(`/runs/${run.id}`, undefined, PHONE);
+  await page.getByText(/A step failed on the way.*See sub/).waitFor();
+  await button(page, 'Skip this step').click();
+  const question = page.getByRole('dialog', { name: 'Go on without approval?' });
+  await question.waitFor();
+  expect((await ok(bot.admin.get(`runs/${run.id}`))).status).toBe('awaiting_approval');
+  await question.getByRole('button', { name: 'Skip this step' }).click();
+  await status(page, 'Completed');
+});
+
 test('filters the list through its address, and restores, disables and deletes a runbook whose slug is new', async () => {
   const first = {
     name: 'Rotate keys',

@@ -3,11 +3,10 @@ import { jsonObject, orLeftEmpty } from '../../definition/schema/values.ts';
 import { cleanupSteps, mainSteps } from '../../engine/plan.ts';
 import { RUN_STATUSES } from '../../engine/run-state.ts';
 import { ACTIONS } from '../../engine/step-state.ts';
-import { runUrl } from '../../services/links.ts';
 import { timelineMarkdown } from '../../views/timeline/index.ts';
 import { pageJson, paging } from '../json-values.ts';
 import { PROJECT, type Route, route } from '../route.ts';
-import { logLineJson, runJson, runRowJson } from '../run-json.ts';
+import { logLineJson, runJson, runRowJson, viewContextOf } from '../run-json.ts';
 import { runViewJson } from '../run-view.ts';
 
 const RUN = `${PROJECT}/runs/:run`;
@@ -118,9 +117,9 @@ export const RUN_ROUTES: Route[] = [
     method: 'get',
     path: `${RUN}/timeline`,
     summary: "Read a run's timeline as Markdown, for a post-mortem",
-    async handle({ services, caller, param, locale, publicUrl }) {
+    async handle({ services, caller, param, ...audience }) {
       const story = await services.runs.timeline(caller, param('run'));
-      const view = { locale, now: story.run.updatedAt, urlOf: runUrl.bind(null, publicUrl) };
+      const view = viewContextOf(audience, story.run.updatedAt);
       return { text: timelineMarkdown(story, view), type: 'text/markdown' };
     },
   }),

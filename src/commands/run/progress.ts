@@ -19,13 +19,14 @@ export function progressOf(run: RunJson): [key: string, text: string][] {
     .filter(({ status, ended_at, steps }) => MARKS[status] && !(status === 'failed' && steps && !ended_at))
     .map((step): [string, string] => [`${step.name}/${step.attempt}/${step.status}`, endedLine(step)]);
   if (run.status === 'queued') return [['queued', say(msg('cli.queued'))]];
-  if (!run.waiting) return ended;
-  const { status, step, attempt, run: id } = run.waiting;
+  const past = [...ended, ...run.warnings.map((warning): [string, string] => [warning, warning])];
+  if (!run.waiting) return past;
+  const { status, step, attempt, run: id, who } = run.waiting;
   const held = stepsOf(run, id).find(({ name }) => name === step);
   const headline = `… ${step}: ${say(msg(`views.status_${status}`))} · ${run.url}`;
   const isTold = held !== undefined && run.steps.includes(held);
   const detail = status === 'paused' ? !isTold && held?.error : held?.message;
-  return [...ended, [`${id}/${step}/${attempt}/${status}`, withDetails(headline, detail)]];
+  return [...past, [[id, step, attempt, status, ...who].join('/'), withDetails(headline, detail, ...who)]];
 }
 
 function endedLine(step: StepJson): string {

@@ -13,7 +13,7 @@ import { STATUS_LOOKS, summaryOf, titleOf } from './identity.ts';
 import { type Called, rehearsedLines } from './rehearsal.ts';
 import { approvalsSoFar, whoDecides } from './request.ts';
 import { childName, positionIn, stepLines } from './steps.ts';
-import { aftermathLines, endingLines, failureLine } from './warnings.ts';
+import { aftermathLines, endingLines, failureLine, toleratedLines } from './warnings.ts';
 import { bold, code, footnote, joined, type Line, nameOf, oneLine, paragraph, phrase, say } from './words.ts';
 
 const MOST_INPUTS = 8;
@@ -38,7 +38,9 @@ export function runCard(family: RunFamily, context: ViewContext, called: Called 
       ),
       paragraph(
         ...(waiting ? needLines(waiting, context) : []),
-        ...(waiting && waiting !== family ? aftermathLines(waiting, context) : []),
+        ...(waiting && waiting !== family
+          ? [...aftermathLines(waiting, context), ...toleratedLines(waiting, context)]
+          : []),
         ...stateLines(family, context),
       ),
       alertOf(family),

@@ -11,7 +11,7 @@ import { failureBlocks, remedyBlock } from './failure.ts';
 import { notice } from './notices.ts';
 import { approvalsSoFar, commented, whoDecides } from './request.ts';
 import { upcomingBlocks } from './upcoming.ts';
-import { aftermathLines, errorText } from './warnings.ts';
+import { aftermathLines, errorText, setbackLines } from './warnings.ts';
 import { bold, footnote, type Line, nameOf, oneLine, paragraph, phrase, say } from './words.ts';
 
 /** One wait for a person. It holds the run as it was then, so later attempts and rounds can't change its story. */
@@ -64,6 +64,9 @@ export function waitNotice(story: WaitStory, occasion: Occasion, context: ViewCo
         occasion !== 'wait' && phrase(context, `views.lead_${occasion}`, { time: { time: wait.since } }),
         kind === 'unknown' && bold(say(context, 'views.unknownWarning')),
         ...(isRequest ? [] : aftermathLines(story, context)),
+        ...(kind === 'approval' ? [story, ...story.callers] : []).flatMap((run) =>
+          setbackLines(run, context),
+        ),
       ),
       ...subject,
       ...(isRequest ? requestBlocks(story, context) : [remedyBlock(story, wait, context)]),

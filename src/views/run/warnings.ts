@@ -1,6 +1,7 @@
 import { asText, isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import type { RunFamily } from '../../engine/family.ts';
 import { type PinnedRun, placeOf } from '../../engine/plan.ts';
-import type { StepState } from '../../engine/step-state.ts';
+import { isBlemish, type StepState } from '../../engine/step-state.ts';
 import type { Message } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { translate } from '../../text/translate.ts';
@@ -26,20 +27,38 @@ export function failureLine(
 
 /** Why a run is ending as it is, and whatever it may have left behind. */
 export function endingLines(pinned: PinnedRun, context: ViewContext): Line[] {
-  const { ending, failedCleanup, status, blemished } = pinned.run;
+  const { ending, status } = pinned.run;
   const cancelled = ending?.by && phrase(context, 'views.did_cancel', { by: nameOf(context, ending.by) });
   return [
     cancelled ? commented(cancelled, ending.comment, context) : [],
     ending?.error ? [errorText(ending.error, context, 500)] : [],
-    status === 'completed' && blemished && failedCleanup.length === 0
-      ? [say(context, 'views.blemished')]
-      : [],
+    status === 'completed' ? blemishLine(pinned, context) : [],
     ...aftermathLines(pinned, context),
     ...toleratedLines(pinned, context),
-    failedCleanup.length > 0
-      ? phrase(context, 'views.failedCleanup', { steps: joined(failedCleanup.map(code), ', ') })
-      : [],
-    ending?.abandoned ? [say(context, 'views.cleanupAbandoned')] : [],
+    failedCleanupLine(pinned, context),
+    abandonedLine(pinned, context),
+  ];
+}
+
+/** What has failed without stopping the run. Whoever is asked to let it go on may never have seen its card. */
+export function setbackLines(pinned: PinnedRun, context: ViewContext): Line[] {
+  return [
+    blemishLine(pinned, context),
+    ...toleratedLines(pinned, context),
+    failedCleanupLine(pinned, context),
+  ];
+}
+
+/** What no status shows, of a run and of the runbooks that it is waiting for. */
+export function warningLines(family: RunFamily, context: ViewContext): Line[] {
+  return [
+    blemishLine(family, context),
+    ...aftermathLines(family, context),
+    ...toleratedLines(family, context),
+    abandonedLine(family, context),
+    ...family.children
+      .filter(({ run }) => run.header.parent?.kind === 'sync')
+      .flatMap((child) => warningLines(child, context)),
   ];
 }
 
@@ -63,7 +82,7 @@ export function failedHosts(results: Json | undefined): JsonObject[] {
 }
 
 /** Within `max_errors` a fleet's step completes, and its tick would read as "on every instance". */
-function toleratedLines(pinned: PinnedRun, context: ViewContext): Line[] {
+export function toleratedLines(pinned: PinnedRun, context: ViewContext): Line[] {
   const lines = [...pinned.run.steps].flatMap(([name, { status, rehearsed, output }]) => {
     const failed = status === 'completed' && !rehearsed ? failedHosts(output?.results) : [];
     if (failed.length === 0 || !('max_errors' in placeOf(pinned, name).step)) return [];
@@ -74,6 +93,22 @@ function toleratedLines(pinned: PinnedRun, context: ViewContext): Line[] {
     return [phrase(context, 'views.tolerated', { step: code(name), count: failed.length, instances })];
   });
   return firstOf(lines, context);
+}
+
+/** A failed clean-up is a blemish too, but has a louder line of its own. */
+function blemishLine({ run }: PinnedRun, context: ViewContext): Line {
+  if (!run.blemished || run.failedCleanup.length > 0) return [];
+  const names = [...run.steps].filter(([, state]) => isBlemish(state)).map(([name]) => name);
+  return phrase(context, 'views.blemished', { steps: code(oneLine(names, 200)) });
+}
+
+function failedCleanupLine({ run: { failedCleanup } }: PinnedRun, context: ViewContext): Line {
+  if (failedCleanup.length === 0) return [];
+  return phrase(context, 'views.failedCleanup', { steps: joined(failedCleanup.map(code), ', ') });
+}
+
+function abandonedLine({ run }: PinnedRun, context: ViewContext): Line {
+  return run.ending?.abandoned ? [say(context, 'views.cleanupAbandoned')] : [];
 }
 
 function firstOf(warnings: Line[], context: ViewContext): Line[] {

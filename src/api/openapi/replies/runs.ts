@@ -97,11 +97,15 @@ const runFields = runRow.extend({
       attempt: count,
       since: time,
       expires_at: time.nullable(),
+      who: texts.describe('At an approval or a question: who may decide and until when, in words.'),
     })
     .nullable(),
   steps: z.array(step),
   finally: z.array(step),
   failed_cleanup: texts,
+  warnings: texts.describe(
+    'What no status shows, in words: failures that it went past, and steps that may have taken effect.',
+  ),
 });
 
 const childFields = z.object({

@@ -5,6 +5,7 @@ import type { StepJson, WaitingJson } from '../../../api/wire.ts';
 import type { ActionName } from '../../../engine/step-state.ts';
 import { InputFields, type Typed } from '../../common/input-fields.tsx';
 import { Button } from '../../kit/button.tsx';
+import { ConfirmDialog } from '../../kit/confirm.tsx';
 import { TextArea } from '../../kit/field.tsx';
 import { Prose, Row, Subtle } from '../../kit/layout.tsx';
 import { ErrorNotice } from '../../kit/notice.tsx';
@@ -58,13 +59,15 @@ function Wait({ run, waiting, step, sending }: WaitProps): ReactNode {
   const t = useText();
   const [comment, setComment] = useState('');
   const [typed, setTyped] = useState<Typed>(new Map());
+  const [isSkipping, setSkipping] = useState(false);
   const choices = run.may.filter((action) => action !== 'cancel' && action !== 'abandon');
   const isPaused = waiting.status === 'paused';
   const title = t(
     isPaused ? 'runPage.pausedAt' : step.type === 'ask' ? 'runPage.askedAt' : 'runPage.approvalAt',
     { step: step.name },
   );
-  function send(action: Choice): void {
+  const isInDoubt = [step, ...(step.steps ?? [])].some((each) => each.may_have_taken_effect);
+  function requestOf(action: Choice): { run: string; body: object } {
     const answers = action === 'answer' ? Object.fromEntries(typed) : undefined;
     const body = {
       action,
@@ -73,7 +76,12 @@ function Wait({ run, waiting, step, sending }: WaitProps): ReactNode {
       comment: comment.trim() || undefined,
       answers,
     };
-    sending.mutate({ run: waiting.run, body }, { onSuccess: () => setComment('') });
+    return { run: waiting.run, body };
+  }
+  function choose(choice: Choice): void {
+    // Beside Approve and Reject, Skip reads as "leave it to someone else", but it lets the run through.
+    if (choice === 'skip' && step.type === 'approval') setSkipping(true);
+    else sending.mutate(requestOf(choice), { onSuccess: () => setComment('') });
   }
   return (
     <section aria-label={title} className={styles.decision} data-tone={isPaused ? 'danger' : 'attention'}>
@@ -110,15 +118,26 @@ function Wait({ run, waiting, step, sending }: WaitProps): ReactNode {
             {choices.map((choice) => (
               <Button
                 key={choice}
-                look={step.may_have_taken_effect ? undefined : LOOKS[choice]}
+                look={isInDoubt ? undefined : LOOKS[choice]}
                 busy={sending.isPending}
-                onClick={({ detail }) => detail > 1 || send(choice)}
+                onClick={({ detail }) => detail > 1 || choose(choice)}
               >
                 {labelOf(choice, step, t)}
               </Button>
             ))}
           </Row>
         </>
+      )}
+      {isSkipping && (
+        <ConfirmDialog
+          danger
+          title={t('runPage.title_skip')}
+          action={t('runPage.do_skip')}
+          onConfirm={() => sending.mutateAsync(requestOf('skip'))}
+          onClose={() => setSkipping(false)}
+        >
+          <p>{t('runPage.text_skip')}</p>
+        </ConfirmDialog>
       )}
     </section>
   );

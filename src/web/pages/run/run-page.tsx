@@ -95,7 +95,7 @@ function Run({ run }: OfView): ReactNode {
   );
 }
 
-function Warnings({ run: { error, failed_cleanup: failed, status, lock } }: OfView): ReactNode {
+function Warnings({ run: { error, failed_cleanup: failed, warnings, status, lock } }: OfView): ReactNode {
   const t = useText();
   return (
     <>
@@ -103,6 +103,11 @@ function Warnings({ run: { error, failed_cleanup: failed, status, lock } }: OfVi
       {failed.length > 0 && (
         <Notice tone="danger">{t('runPage.cleanupFailed', { steps: failed.join(', ') })}</Notice>
       )}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="attention">
+          {warning}
+        </Notice>
+      ))}
       {status === 'queued' && lock && (
         <Notice tone="attention">
           {t('runPage.queued', { key: lock.key })}{' '}
