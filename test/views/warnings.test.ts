@@ -58,7 +58,8 @@ test.each([
   expect(textOf(run.notice())).toMatch(
     /A step failed on the way.*See warm\.\n.*restart failed on 1 .*: i-2$/m,
   );
-  expect(textOf(run.card())).toContain('restart failed on 1 instance');
+  const listed = { ...run.card(), blocks: [paragraph(...needOf(run.world.family(run.id), run.context))] };
+  for (const card of [run.card(), listed]) expect(textOf(card)).toContain('restart failed on 1 instance');
 });
 
 test.each([

@@ -14,7 +14,7 @@ import { progressOf, runCard } from '../../views/run/card.ts';
 import { STATUS_LOOKS } from '../../views/run/identity.ts';
 import { calledInTest } from '../../views/run/rehearsal.ts';
 import { whoDecides } from '../../views/run/request.ts';
-import { aftermathLines, failureLine } from '../../views/run/warnings.ts';
+import { aftermathLines, failureLine, warningLines } from '../../views/run/warnings.ts';
 import {
   bold,
   code,
@@ -143,6 +143,7 @@ export function needOf(family: RunFamily, view: ViewContext): Line[] {
     return [
       joined([code(wait.step), message && oneLine(message, 300)]),
       ...whoDecides(waiting, wait, view, false),
+      ...warningLines(family, view),
     ];
   }
   const key = state.cause === 'unknown' ? 'views.may_have_taken_effect' : 'views.pausedAt';
