@@ -4,7 +4,7 @@ import type { Inputs } from '../definition/schema/input.ts';
 import type { Recipients } from '../definition/schema/values.ts';
 import type { Message } from '../text/message.ts';
 import type { ChildEnd, ChildRequest, Ending, RunStatus, Wait } from './run-state.ts';
-import type { ActionName, Preview, StepResult, StepState } from './step-state.ts';
+import type { ActionName, Preview, StepResult, StepState, Tolerated } from './step-state.ts';
 
 /**
  * What a journal records: facts, which later code folds and never decides again.
@@ -54,7 +54,14 @@ export type StepChange = { step: string } & (
   | { type: 'approval_escalated'; expiresAt: number }
   | { type: 'input_requested'; message: string; fields: Inputs; expiresAt?: number }
   | { type: 'loop_entered'; items: Json[] }
-  | { type: 'round_ended'; result?: Json; hadFailure?: boolean; blemished?: boolean; unrepeatable?: boolean }
+  | {
+      type: 'round_ended';
+      result?: Json;
+      hadFailure?: boolean;
+      blemished?: boolean;
+      tolerated?: Tolerated[];
+      unrepeatable?: boolean;
+    }
   | { type: 'round_started'; round: number }
 );
 

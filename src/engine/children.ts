@@ -19,6 +19,7 @@ import { type ChildLink, isFinal, stateOf } from './run-state.ts';
 import { startingNames, type Viewpoint } from './scope.ts';
 import type { StepState } from './step-state.ts';
 import { finishedPart } from './steps/parallel.ts';
+import { toleratedIn } from './tolerated.ts';
 
 /** The header of the run that a link asks for. Throws if its lock's key can't be rendered. */
 export function childHeader(view: Viewpoint, link: ChildLink, number: number): RunHeader {
@@ -84,6 +85,7 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
     unrepeatable: states.some(({ unrepeatable }) => unrepeatable),
     looselyApproved: run.looselyApproved,
     blemished: run.blemished,
+    tolerated: toleratedIn(states),
   };
 }
 

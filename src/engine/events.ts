@@ -1,7 +1,7 @@
 import type { Actor, Role, Surface } from '../core/actor.ts';
 import type { Json, JsonObject } from '../core/json.ts';
 import type { ChildEnd } from './run-state.ts';
-import type { ActionName, Aftermath, Gate, StepState } from './step-state.ts';
+import type { ActionName, Aftermath, Gate, StepState, Tolerated } from './step-state.ts';
 import type { Outcome } from './task.ts';
 
 /** Someone who acts on a run, with their standing at that moment. */
@@ -37,6 +37,7 @@ export interface ChildReport extends ChildEnd {
   unrepeatable?: boolean;
   looselyApproved?: boolean;
   blemished?: boolean;
+  tolerated?: Tolerated[];
 }
 
 /** All but `act` may arrive late or twice, and then change nothing. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../core/json.ts';
 import type { StepChange } from './changes.ts';
 import { type StepResult, type StepState, UNSTARTED } from './step-state.ts';
+import { toleratedIn } from './tolerated.ts';
 
 /** A step as it is before a start: only its counts and who last acted on it are left. */
 export function cleared({ attempt, starts, manualRetries, lastAct }: StepState): StepState {
@@ -47,7 +48,7 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         previousOutput: endsWithoutNews(change.result) ? state.previousOutput : undefined,
         loop: undefined,
         leftOff: change.result.resumable
-          ? { loop, blemished: state.blemished, unrepeatable: state.unrepeatable }
+          ? { loop, blemished: state.blemished, tolerated: state.tolerated, unrepeatable: state.unrepeatable }
           : undefined,
       };
     case 'step_reopened':
@@ -80,6 +81,7 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         ...state,
         // The next round resets the steps that these come from.
         blemished: state.blemished || change.blemished,
+        tolerated: toleratedIn([state, change]),
         unrepeatable: state.unrepeatable || change.unrepeatable,
         loop: {
           ...loop,

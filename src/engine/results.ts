@@ -9,7 +9,7 @@ import { gatesIn } from './gates.ts';
 import { namesOf } from './plan.ts';
 import { stateOf } from './run-state.ts';
 import { admit, charge, sizeOf } from './size.ts';
-import type { Aftermath, FailureCause, Gate, SkipReason, StepResult } from './step-state.ts';
+import type { Aftermath, FailureCause, Gate, SkipReason, StepResult, Tolerated } from './step-state.ts';
 import type { Outcome } from './task.ts';
 import { after, emit, type Turn } from './turn.ts';
 
@@ -23,6 +23,7 @@ export interface Failure {
   aftermath?: Aftermath;
   permanent?: boolean;
   unrepeatable?: boolean;
+  tolerated?: Tolerated[];
   resumable?: boolean;
   undefinedPath?: readonly string[];
 }
@@ -61,8 +62,8 @@ export function fail(turn: Turn, step: Step, given: Failure): void {
   }
   const gates = failure.gates ?? gatesIn([step], turn.run.header.runbook, turn.definitions);
   const cause = failure.cause ?? (gates.length > 0 ? 'gate' : undefined);
-  const { unskippable, aftermath, unrepeatable, resumable } = failure;
-  const left = { gates, unskippable, aftermath, unrepeatable, resumable };
+  const { unskippable, aftermath, unrepeatable, tolerated, resumable } = failure;
+  const left = { gates, unskippable, aftermath, unrepeatable, tolerated, resumable };
   end(turn, step, { status: 'failed', error, output, cause, ...left });
 
   const { ending } = turn.run;

@@ -38,6 +38,13 @@ export interface Gate {
   step: string;
 }
 
+/** The instances on which a fleet's step failed, and completed all the same within its `max_errors`. */
+export interface Tolerated {
+  runbook: string;
+  step: string;
+  instances: string[];
+}
+
 /** What a step sends, with the values that are known filled in. */
 export interface Preview {
   connection?: string;
@@ -80,6 +87,8 @@ export interface StepResult {
   unrepeatable?: boolean;
   /** In one of its finished rounds, or in the run that it called, a step stayed failed, or was skipped after failing. */
   blemished?: boolean;
+  /** Its own, or those of its finished rounds or of the run that it called, whose outputs are gone. */
+  tolerated?: Tolerated[];
   /** A loop that failed between two rounds. A retry goes on from there. */
   resumable?: boolean;
   /** Not run, as this is a test run; the output is its mock. */
@@ -107,7 +116,7 @@ export interface StepState extends Omit<StepResult, 'status'> {
   question?: Question;
   loop?: LoopState;
   /** What the retry of a `resumable` loop starts with. */
-  leftOff?: Pick<StepState, 'loop' | 'blemished' | 'unrepeatable'>;
+  leftOff?: Pick<StepState, 'loop' | 'blemished' | 'tolerated' | 'unrepeatable'>;
   lastAct?: ActRecord;
 }
 
@@ -135,6 +144,7 @@ export const UNSTARTED: StepState & Record<keyof StepState, unknown> = {
   retrying: undefined,
   passed: undefined,
   blemished: undefined,
+  tolerated: undefined,
   previousOutput: undefined,
   polls: undefined,
   question: undefined,

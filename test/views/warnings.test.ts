@@ -45,6 +45,30 @@ test('a fleet that passed within max_errors names the instances where it failed'
 });
 
 const call = { name: 'sub', type: 'call', runbook: 'child' };
+const each = (...steps: object[]) => ({ name: 'each', type: 'for_each', items: ['a', 'b', 'c'], steps });
+
+test.each([
+  ['a loop', each(fleet), 'restart'],
+  ['a runbook that a loop calls', each(call), 'child/restart'],
+])('the instances that failed within max_errors in %s are still named after their round', (_, loop, name) => {
+  const run = begin({ steps: [loop, gate()] }, { others: { child: { steps: [fleet] } } });
+  for (const failed of ['i-2', 'i-1', undefined]) passFleet(run, failed);
+  const asked = run.notice();
+  run.act('approve');
+  for (const shown of [asked, run.card(), endNotice(run.world.family(run.id), run.context)])
+    expect(textOf(shown).match(/.*max_errors.*/g)).toEqual([
+      `⚠️ ${name} failed on 2 instances, which max_errors allows: i-2, i-1`,
+    ]);
+});
+
+test('they are also named when the runbook that tolerated them fails later', () => {
+  const child = { steps: [fleet, { name: 'check', type: 'assert', that: 'false' }] };
+  const run = begin({ steps: [gate()], finally: [call] }, { others: { child } });
+  run.act('approve');
+  passFleet(run, 'i-1');
+  expect(textOf(run.card())).toMatch(/child\/restart failed on 1 instance.*Clean-up failed at sub/s);
+});
+
 const lenient = [fleet, http('warm', { on_failure: 'skip' })];
 
 test.each([

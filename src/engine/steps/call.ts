@@ -39,17 +39,17 @@ export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given
 }
 
 export function receiveCallReport(turn: Turn, step: Call, child: ChildLink, report: ChildReport): void {
-  const { gates, unskippable, unrepeatable } = report;
+  const { gates, unskippable, unrepeatable, tolerated } = report;
   // An asynchronous child that a cancel overtook goes on, and a doubt must reach our caller and whoever may retry.
   const mayHaveActed = report.status === 'started' || report.cause === 'unknown';
   const aftermath = report.aftermath ?? (mayHaveActed ? 'may_have_taken_effect' : undefined);
-  const left = { gates, unskippable, aftermath, unrepeatable };
+  const left = { gates, unskippable, aftermath, unrepeatable, tolerated };
   if (child.cancel) {
     end(turn, step, { status: 'skipped', skipReason: 'ended', ...left });
   } else if (report.status === 'completed' || report.status === 'started') {
     const preview = previewOf(step, ownScope(turn, step.name));
     const output = { ...report.ctx, execution_mode: step.mode };
-    complete(turn, step, { output, preview, unrepeatable, blemished: report.blemished });
+    complete(turn, step, { output, preview, unrepeatable, blemished: report.blemished, tolerated });
   } else {
     const reason = report.error ?? msg('engine.wasCancelled');
     const error =

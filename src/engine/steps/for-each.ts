@@ -13,6 +13,7 @@ import { stateOf } from '../run-state.ts';
 import { inRound, ownScope } from '../scope.ts';
 import { admitOrRefuse } from '../size.ts';
 import { isBlemish, type LoopState } from '../step-state.ts';
+import { toleratedIn } from '../tolerated.ts';
 import { emit, type FailurePolicy, type RunSteps, type Turn } from '../turn.ts';
 import { enterLoop, firstFailure, startRound } from './rounds.ts';
 
@@ -77,6 +78,7 @@ function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePol
     result,
     hadFailure: hadFailure || (carriesOn && failure !== undefined),
     blemished: inner.some((one) => isBlemish(stateOf(turn.run, one))),
+    tolerated: toleratedIn(inner.map((one) => stateOf(turn.run, one))),
     // As with a failed extract, the work is done: no `goto` may have it done again for a lost value.
     unrepeatable:
       findUnrepeatable(turn.run, inner) !== undefined || (failure !== undefined && inner.some(actsOutside)),

@@ -6,6 +6,7 @@ import { complete, end, fail } from '../results.ts';
 import { type Request, stateOf } from '../run-state.ts';
 import { admit } from '../size.ts';
 import type { Outcome } from '../task.ts';
+import { toleratedBy } from '../tolerated.ts';
 import { emit, type Turn } from '../turn.ts';
 import { judgePoll } from './poll.ts';
 import { actionOf, polls } from './request.ts';
@@ -34,7 +35,7 @@ export function receiveOutcome(turn: Turn, request: Request, outcome: Outcome): 
   } else if (polls(step)) {
     judgePoll(turn, step, outcome);
   } else if (outcome.kind === 'completed') {
-    complete(turn, step, { output: outcome.output });
+    complete(turn, step, { output: outcome.output, tolerated: toleratedBy(turn, step, outcome.output) });
   } else {
     // Such as a reply that was too large, or lacked an extract: the request itself has worked.
     const hasWorked = outcome.permanent === true && outcome.output !== undefined;

@@ -3,6 +3,7 @@ import { LIMITS } from '../../definition/limits.ts';
 import { innerSteps } from '../../definition/tree.ts';
 import { cleanupFollows, type PinnedRun, placeOf } from '../../engine/plan.ts';
 import { stateOf, type Wait } from '../../engine/run-state.ts';
+import { failedHosts } from '../../engine/tolerated.ts';
 import type { MessageKey } from '../../text/message.ts';
 import { keepEnd } from '../../text/shorten.ts';
 import type { Block } from '../card.ts';
@@ -10,7 +11,7 @@ import type { ViewContext } from '../context.ts';
 import { type Remedy, remediesOf } from './buttons.ts';
 import { targetOf } from './preview.ts';
 import { attemptOf, roundOf } from './steps.ts';
-import { failedHosts, failureLine } from './warnings.ts';
+import { failureLine } from './warnings.ts';
 import { bold, footnote, joined, paragraph, phrase, say } from './words.ts';
 
 const LAST_LINES = 10;

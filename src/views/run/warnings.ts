@@ -1,7 +1,7 @@
-import { asText, isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
 import type { RunFamily } from '../../engine/family.ts';
-import { type PinnedRun, placeOf } from '../../engine/plan.ts';
+import type { PinnedRun } from '../../engine/plan.ts';
 import { isBlemish, type StepState } from '../../engine/step-state.ts';
+import { toleratedIn } from '../../engine/tolerated.ts';
 import type { Message } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { translate } from '../../text/translate.ts';
@@ -74,24 +74,15 @@ export function aftermathLines({ run }: PinnedRun, context: ViewContext): Line[]
   return firstOf(doubts, context);
 }
 
-/** Those of a fleet's `results` that were sent the command and did not succeed. */
-export function failedHosts(results: Json | undefined): JsonObject[] {
-  return (Array.isArray(results) ? results.filter(isJsonObject) : []).filter(
-    ({ instance, status }) => instance && status !== 'completed' && status !== 'skipped',
-  );
-}
-
 /** Within `max_errors` a fleet's step completes, and its tick would read as "on every instance". */
-export function toleratedLines(pinned: PinnedRun, context: ViewContext): Line[] {
-  const lines = [...pinned.run.steps].flatMap(([name, { status, rehearsed, output }]) => {
-    const failed = status === 'completed' && !rehearsed ? failedHosts(output?.results) : [];
-    if (failed.length === 0 || !('max_errors' in placeOf(pinned, name).step)) return [];
-    const instances = oneLine(
-      failed.map(({ instance }) => asText(instance ?? '')),
-      200,
-    );
-    return [phrase(context, 'views.tolerated', { step: code(name), count: failed.length, instances })];
-  });
+export function toleratedLines({ run }: PinnedRun, context: ViewContext): Line[] {
+  const lines = (toleratedIn(run.steps.values()) ?? []).map(({ runbook, step, instances }) =>
+    phrase(context, 'views.tolerated', {
+      step: code(runbook === run.header.runbook ? step : `${runbook}/${step}`),
+      count: instances.length,
+      instances: oneLine(instances, 200),
+    }),
+  );
   return firstOf(lines, context);
 }
 
