@@ -1,7 +1,7 @@
 import { type RunFamily, waitingMember } from '../engine/family.ts';
 import type { Outlook } from '../services/runs/outlook.ts';
 import type { Block } from '../views/card.ts';
-import { failureBlocks } from '../views/run/failure.ts';
+import { failureBlocks, partialRetryBlocks } from '../views/run/failure.ts';
 import { approvalsSoFar, whoDecides } from '../views/run/request.ts';
 import { upcomingBlocks } from '../views/run/upcoming.ts';
 import { paragraph } from '../views/run/words.ts';
@@ -27,7 +27,8 @@ function briefingOf(family: RunFamily, callers: RunFamily[], audience: Audience)
     return child ? briefingOf(child, [family, ...callers], audience) : [];
   }
   const context = viewContextOf(audience, wait.since);
-  if (status === 'paused') return failureBlocks(family, wait.step, context);
+  if (status === 'paused')
+    return [...failureBlocks(family, wait.step, context), ...partialRetryBlocks(family, wait, context)];
   return [
     paragraph(...whoDecides(family, wait, context, false), ...approvalsSoFar(family, wait, context)),
     ...(status === 'awaiting_approval' ? upcomingBlocks(family, wait.step, callers, context) : []),

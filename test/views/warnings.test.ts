@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { runJson } from '../../src/api/run-json.ts';
+import { runViewJson } from '../../src/api/run-view.ts';
 import { needOf } from '../../src/chat/replies/runs.ts';
 import { endNotice } from '../../src/views/run/notices.ts';
 import { paragraph } from '../../src/views/run/words.ts';
+import { timelineMarkdown } from '../../src/views/timeline/index.ts';
 import { begin, command, gate, http } from './begin.ts';
 import { textOf } from './reading.ts';
 
@@ -42,6 +44,27 @@ test('a fleet that passed within max_errors names the instances where it failed'
   passFleet(run, 'i-2');
   for (const shown of [card(), endNotice(world.family(id), context)])
     expect(textOf(shown)).toMatch(/Completed[\s\S]*restart failed on 1 instance, .*: i-2$/m);
+});
+
+test('the timeline names them too, as its line for the step says only that it completed', () => {
+  const run = begin({ steps: [fleet] });
+  passFleet(run, 'i-2');
+  expect(timelineMarkdown({ ...run.world.family(run.id), lines: [], omitted: 0 }, run.context)).toContain(
+    '- ⚠️ `restart` failed on 1 instance, which max_errors allows: `i-2`\n',
+  );
+});
+
+test.each([
+  ['a fleet', { steps: [fleet] }, 'Retry runs this step again, only on the instances where'],
+  ['a parallel step', both, 'Retry runs this step again, but only what did not complete'],
+])('the page says how little the retry of %s covers', (_, definition, scope) => {
+  const run = begin(definition);
+  while (run.world.tasks().length > 0) run.fail();
+  const { briefing } = runViewJson(
+    { family: run.world.family(run.id), may: ['retry'] },
+    { locale: 'en', publicUrl: 'https://example.com' },
+  );
+  expect(textOf({ ...run.card(), blocks: briefing })).toContain(scope);
 });
 
 const call = { name: 'sub', type: 'call', runbook: 'child' };
@@ -84,6 +107,32 @@ test.each([
   );
   const listed = { ...run.card(), blocks: [paragraph(...needOf(run.world.family(run.id), run.context))] };
   for (const card of [run.card(), listed]) expect(textOf(card)).toContain('restart failed on 1 instance');
+});
+
+test('so does a question, which may reach someone in private', () => {
+  const run = begin({ steps: [...lenient, { name: 'check', type: 'ask', message: 'Is it quiet?' }] });
+  passFleet(run, 'i-2');
+  run.fail();
+  expect(textOf(run.notice())).toMatch(/See warm\.\n.*restart failed on 1 .*: i-2$/m);
+});
+
+test.each([
+  ['the run', { steps: [http('warm', { on_failure: 'skip' })], finally: [http('tidy')] }],
+  [
+    'a round',
+    {
+      steps: [http('warm', { on_failure: 'skip' }), { ...each(call), items: ['a'], finally: [http('tidy')] }],
+    },
+  ],
+])('a failed clean-up of %s does not hide a failure that the run went past', (_, definition) => {
+  const run = begin(definition, {
+    others: { child: { steps: [{ name: 'a', type: 'set', vars: { a: 1 } }] } },
+  });
+  run.fail();
+  run.fail();
+  expect(textOf(endNotice(run.world.family(run.id), run.context))).toMatch(
+    /See warm\.\n.*Clean-up failed at tidy/,
+  );
 });
 
 test.each([

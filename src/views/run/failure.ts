@@ -1,5 +1,6 @@
 import { asText, type JsonObject } from '../../core/json.ts';
 import { LIMITS } from '../../definition/limits.ts';
+import type { Step } from '../../definition/schema/steps.ts';
 import { innerSteps } from '../../definition/tree.ts';
 import { cleanupFollows, type PinnedRun, placeOf } from '../../engine/plan.ts';
 import { stateOf, type Wait } from '../../engine/run-state.ts';
@@ -12,7 +13,7 @@ import { type Remedy, remediesOf } from './buttons.ts';
 import { targetOf } from './preview.ts';
 import { attemptOf, roundOf } from './steps.ts';
 import { failureLine } from './warnings.ts';
-import { bold, footnote, joined, paragraph, phrase, say } from './words.ts';
+import { bold, footnote, joined, type Line, paragraph, phrase, say } from './words.ts';
 
 const LAST_LINES = 10;
 const OUTPUT_LENGTH = 1000;
@@ -37,7 +38,7 @@ export function failureBlocks(pinned: PinnedRun, name: string, context: ViewCont
 /** What each button will do, and what happens if nobody presses one. */
 export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext): Block {
   const effects = [...remediesOf(pinned, wait), 'cancel' as const].map((remedy) =>
-    phrase(context, effectOf(pinned, wait, remedy), { label: bold(say(context, `views.button_${remedy}`)) }),
+    effectLine(effectOf(pinned, wait, remedy), remedy, context),
   );
   const limit = LIMITS.starts;
   return footnote(
@@ -47,10 +48,25 @@ export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext)
   );
 }
 
+/** Says so where a retry is offered and covers less than the whole step. */
+export function partialRetryBlocks(pinned: PinnedRun, wait: Wait, context: ViewContext): Block[] {
+  const effect = partialRetryOf(placeOf(pinned, wait.step).step);
+  const isOffered = remediesOf(pinned, wait).includes('retry');
+  return effect && isOffered ? [footnote(effectLine(effect, 'retry', context))] : [];
+}
+
+function partialRetryOf(step: Step): MessageKey | undefined {
+  if ('targets' in step && step.targets) return 'views.effect_retry_fleet';
+  return step.type === 'parallel' ? 'views.effect_retry_parallel' : undefined;
+}
+
+function effectLine(effect: MessageKey, remedy: Remedy | 'cancel', context: ViewContext): Line {
+  return phrase(context, effect, { label: bold(say(context, `views.button_${remedy}`)) });
+}
+
 function effectOf(pinned: PinnedRun, wait: Wait, remedy: Remedy | 'cancel'): MessageKey {
   const { step } = placeOf(pinned, wait.step);
-  if (remedy === 'retry' && 'targets' in step && step.targets) return 'views.effect_retry_fleet';
-  if (remedy === 'retry' && step.type === 'parallel') return 'views.effect_retry_parallel';
+  if (remedy === 'retry') return partialRetryOf(step) ?? 'views.effect_retry';
   if (remedy === 'skip' && step.type === 'approval') return 'views.effect_skip_approval';
   if (remedy === 'cancel' && cleanupFollows(pinned, wait.step)) return 'views.effect_cancel_cleanup';
   return `views.effect_${remedy}`;

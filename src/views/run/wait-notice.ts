@@ -63,10 +63,9 @@ export function waitNotice(story: WaitStory, occasion: Occasion, context: ViewCo
       paragraph(
         occasion !== 'wait' && phrase(context, `views.lead_${occasion}`, { time: { time: wait.since } }),
         kind === 'unknown' && bold(say(context, 'views.unknownWarning')),
-        ...(isRequest ? [] : aftermathLines(story, context)),
-        ...(kind === 'approval' ? [story, ...story.callers] : []).flatMap((run) =>
-          setbackLines(run, context),
-        ),
+        ...(isRequest
+          ? [story, ...story.callers].flatMap((run) => setbackLines(run, context))
+          : aftermathLines(story, context)),
       ),
       ...subject,
       ...(isRequest ? requestBlocks(story, context) : [remedyBlock(story, wait, context)]),

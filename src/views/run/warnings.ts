@@ -1,5 +1,6 @@
+import { withInnerSteps } from '../../definition/tree.ts';
 import type { RunFamily } from '../../engine/family.ts';
-import type { PinnedRun } from '../../engine/plan.ts';
+import { type PinnedRun, placeOf } from '../../engine/plan.ts';
 import { isBlemish, type StepState } from '../../engine/step-state.ts';
 import { toleratedIn } from '../../engine/tolerated.ts';
 import type { Message } from '../../text/message.ts';
@@ -75,10 +76,10 @@ export function aftermathLines({ run }: PinnedRun, context: ViewContext): Line[]
 }
 
 /** Within `max_errors` a fleet's step completes, and its tick would read as "on every instance". */
-export function toleratedLines({ run }: PinnedRun, context: ViewContext): Line[] {
-  const lines = (toleratedIn(run.steps.values()) ?? []).map(({ runbook, step, instances }) =>
+export function toleratedLines(pinned: PinnedRun, context: ViewContext): Line[] {
+  const lines = toleratedFleets(pinned).map(({ step, instances }) =>
     phrase(context, 'views.tolerated', {
-      step: code(runbook === run.header.runbook ? step : `${runbook}/${step}`),
+      step: code(step),
       count: instances.length,
       instances: oneLine(instances, 200),
     }),
@@ -86,11 +87,23 @@ export function toleratedLines({ run }: PinnedRun, context: ViewContext): Line[]
   return firstOf(lines, context);
 }
 
-/** A failed clean-up is a blemish too, but has a louder line of its own. */
-function blemishLine({ run }: PinnedRun, context: ViewContext): Line {
-  if (!run.blemished || run.failedCleanup.length > 0) return [];
-  const names = [...run.steps].filter(([, state]) => isBlemish(state)).map(([name]) => name);
-  return phrase(context, 'views.blemished', { steps: code(oneLine(names, 200)) });
+/** A step of a called runbook is named `runbook/step`. */
+export function toleratedFleets({ run }: PinnedRun): { step: string; instances: string[] }[] {
+  return (toleratedIn(run.steps.values()) ?? []).map(({ runbook, step, instances }) => ({
+    step: runbook === run.header.runbook ? step : `${runbook}/${step}`,
+    instances,
+  }));
+}
+
+/** A failed clean-up is a blemish too, on its loop as well, but has a louder line of its own. */
+function blemishLine(pinned: PinnedRun, context: ViewContext): Line {
+  const { steps, failedCleanup } = pinned.run;
+  const holdsFailedCleanup = (name: string): boolean =>
+    withInnerSteps([placeOf(pinned, name).step]).some((step) => failedCleanup.includes(step.name));
+  const names = [...steps]
+    .filter(([name, state]) => isBlemish(state) && !holdsFailedCleanup(name))
+    .map(([name]) => name);
+  return names.length > 0 ? phrase(context, 'views.blemished', { steps: code(oneLine(names, 200)) }) : [];
 }
 
 function failedCleanupLine({ run: { failedCleanup } }: PinnedRun, context: ViewContext): Line {

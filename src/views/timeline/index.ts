@@ -1,6 +1,7 @@
 import { definitionOf, type PinnedRun } from '../../engine/plan.ts';
 import { isFinal } from '../../engine/run-state.ts';
 import type { ViewContext } from '../context.ts';
+import { toleratedFleets } from '../run/warnings.ts';
 import { plainNameOf, say } from '../run/words.ts';
 import { bullet, literal } from './markdown.ts';
 import { type Moment, momentLine } from './moment.ts';
@@ -9,6 +10,9 @@ export interface RunStory extends PinnedRun {
   lines: readonly Moment[];
   omitted: number;
 }
+
+/** Room for every instance of the largest fleet. */
+const LONGEST_FLEET = 2500;
 
 /** A run for its post-mortem: who did what, when, and with what result. */
 export function timelineMarkdown(story: RunStory, context: ViewContext): string {
@@ -30,8 +34,8 @@ export function timelineMarkdown(story: RunStory, context: ViewContext): string 
   return `${blocks.join('\n\n')}\n`;
 }
 
-function summaryOf({ run }: PinnedRun, context: ViewContext): string[] {
-  const { header, status, updatedAt, failedCleanup } = run;
+function summaryOf(pinned: PinnedRun, context: ViewContext): string[] {
+  const { header, status, updatedAt, failedCleanup } = pinned.run;
   const timeOf = (at: number): string => `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
   // The name goes in as Markdown, so that only it is set as code.
   const starter = plainNameOf(context, { ...header.startedBy, id: literal(header.startedBy.id) });
@@ -46,6 +50,15 @@ function summaryOf({ run }: PinnedRun, context: ViewContext): string[] {
     ),
     bullet(say(context, 'timeline.startedBy', start)),
     bullet(say(context, isFinal(status) ? 'timeline.ended' : 'timeline.notEnded', end)),
+    ...toleratedFleets(pinned).map(({ step, instances }) =>
+      bullet(
+        say(context, 'views.tolerated', {
+          step: literal(step),
+          count: instances.length,
+          instances: literal(instances, LONGEST_FLEET),
+        }),
+      ),
+    ),
     ...failedCleanup.map((step) => bullet(say(context, 'timeline.cleanupFailed', { step: literal(step) }))),
     ...Object.entries(header.inputs).map(([name, value]) =>
       bullet(`${say(context, 'timeline.input')} ${literal(name)}: ${literal(value)}`),
