@@ -16,20 +16,23 @@ export function outcomeOf(result: Exchange, step: HttpStep, origin: string, mask
   if (result.end === 'stopped') return { kind: 'stopped', mayBeRunning: result.sent };
   const { head } = result;
   const output = head && headOutput(head, mask);
-  if (result.end === 'too_large') return { kind: 'failed', error: replyTooLarge, output, permanent: true };
+  const badStatus = head && statusError(head, step, origin);
+  // A bad status is an ordinary failure whatever page came with it, so that polls and retries go on.
+  const withoutBody = (reason: Message): Outcome => ({
+    kind: 'failed',
+    error: badStatus ?? reason,
+    output,
+    permanent: !badStatus,
+  });
+  if (result.end === 'too_large') return withoutBody(replyTooLarge);
   if (result.end === 'answered') {
     try {
       const read = readBody(result.head, result.body);
       const body = mask ? maskJson(read, mask) : read;
-      return outcomeWithExtracts(
-        { ...output, body },
-        step.extract,
-        body,
-        statusError(result.head, step, origin),
-      );
+      return outcomeWithExtracts({ ...output, body }, step.extract, body, badStatus);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return { kind: 'failed', error: error.reason, output, permanent: true };
+      return withoutBody(error.reason);
     }
   }
   if (result.end === 'error' && result.cause instanceof Refusal) throw result.cause;

@@ -100,6 +100,19 @@ describe('a reply', () => {
   });
 });
 
+test.each([
+  ['is too large', { body: Buffer.alloc(2 ** 20 + 1) }],
+  ['cannot be read', { headers: { 'content-encoding': 'gzip' }, body: 'down' }],
+])('an error page that %s fails by its status, so that polls and retries go on', async (_, page) => {
+  target.on('/a', { status: 503, ...page });
+  expect(await perform()).toMatchObject({
+    kind: 'failed',
+    permanent: false,
+    said: expect.stringContaining('status 503'),
+    output: { status_code: 503 },
+  });
+});
+
 test('calls share their connections', async () => {
   for (let i = 0; i < 10; i++) await perform();
   expect(new Set(target.requests.map(({ port }) => port)).size).toBeLessThan(4);
