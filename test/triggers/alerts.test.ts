@@ -140,6 +140,17 @@ test('an alert without a start time fires again once it was resolved, or silent 
   await settled(bot, 'any', { started: 3 });
 });
 
+test('ids too long for a number tell alerts apart, and reach the run with every digit', async () => {
+  const bot = await botForTest();
+  const inputs = { subject: '{{ trigger.alert.payload.id }}' };
+  await ok(bot.admin.put('triggers/any', alertTrigger({ source: 'generic', inputs })));
+  const ids = ['1234567890123456789', '1234567890123456790'];
+  for (const id of ids) expect((await ok(send(bot, 'any', `{"id":${id}}`))).accepted).toBe(1);
+  const { history } = await settled(bot, 'any', { started: 2 });
+  const runs = await Promise.all(history.map(({ run }) => bot.admin.until(run, 'completed')));
+  expect(runs.map(({ ctx }) => ctx.subject).sort()).toEqual(ids);
+});
+
 test('an alert that was acknowledged but not acted on runs after a restart', async () => {
   const bot = await botForTest();
   await ok(bot.admin.put('triggers/disk', alertTrigger()));

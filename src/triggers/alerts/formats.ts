@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../../actions/extract.ts';
 import { digestOf } from '../../core/digest.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
@@ -129,12 +130,13 @@ const READERS: Record<AlertSource, (payload: Json) => Alert[]> = {
 };
 
 export function readAlerts(source: AlertSource, body: Buffer): Alert[] {
-  return READERS[source](parseJson(body));
+  return READERS[source](payloadOf(new TextDecoder().decode(body)));
 }
 
-function parseJson(body: Buffer): Json {
+/** Long ids keep their digits, as in a step's reply. What that reader won't take is read plainly, to learn why. */
+function payloadOf(text: string): Json {
   try {
-    return JSON.parse(new TextDecoder().decode(body));
+    return parseJson(text) ?? JSON.parse(text);
   } catch (error) {
     throw new Refusal('invalid', msg('triggers.notJson', { cause: (error as Error).message }));
   }
