@@ -1,6 +1,5 @@
-import { LIMITS } from './limits.ts';
 import type { Definition } from './schema/definition.ts';
-import type { Step, StepOf } from './schema/steps.ts';
+import type { Step } from './schema/steps.ts';
 
 type Path = readonly (string | number)[];
 
@@ -56,11 +55,6 @@ export function executionsOf(steps: readonly Step[]): number {
 /** An `aws` step is never tried again by itself, whatever it says. */
 export function automaticRetries(step: Step): number {
   return 'retries' in step && step.type !== 'aws' ? step.retries : 0;
-}
-
-export function mostItems(loop: StepOf<'for_each'>): number {
-  const perRound = executionsOf([...loop.steps, ...loop.finally]);
-  return loop.max_items ?? Math.min(LIMITS.items, Math.floor(LIMITS.innerExecutions / perRound));
 }
 
 function innerLists(step: Step): { path: Path; steps: readonly Step[] }[] {

@@ -35,6 +35,7 @@ test.each([
   [100, `{ name: a, type: assert, that: true }`, ''],
   [50, `{ name: a, type: assert, that: true, retries: 3 }`, ''],
   [3, `{ name: a, type: assert, that: true }`, 'max_items: 3'],
+  [12, `{ name: a, ${GET}, if: false, until: true, max_wait: 2h }`, ''],
 ])('a list of more than %i fails before the first round', (limit, steps, fields) => {
   expect(over(times(limit, String), steps, fields).status).toBe('completed');
   const run = over(times(limit + 1, String), steps, fields);

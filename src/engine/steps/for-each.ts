@@ -1,12 +1,14 @@
 import { asText, type Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { isSafeToRepeat } from '../../definition/effects.ts';
+import { mostItems } from '../../definition/estimate.ts';
 import type { Step, StepOf } from '../../definition/schema/steps.ts';
-import { innerSteps, mostItems } from '../../definition/tree.ts';
+import { innerSteps } from '../../definition/tree.ts';
 import { ExpressionError, evaluate, renderValue } from '../../expression/index.ts';
 import { msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { assertRoundsFit } from '../call-budget.ts';
+import { definitionOf } from '../plan.ts';
 import { findUnrepeatable } from '../repeats.ts';
 import { complete, type Failure, fail, failureFrom, passOver } from '../results.ts';
 import { stateOf } from '../run-state.ts';
@@ -58,7 +60,7 @@ function itemsOf(turn: Turn, step: ForEach): Json[] {
   const items = renderValue(step.items, ownScope(turn, step.name));
   if (!Array.isArray(items))
     throw new Refusal('invalid', msg('engine.itemsNotList', { value: labelOf(items) }));
-  const limit = mostItems(step);
+  const limit = mostItems(step, definitionOf(turn));
   if (items.length > limit)
     throw new Refusal('invalid', msg('engine.tooManyItems', { items: items.length, limit }));
 

@@ -82,7 +82,16 @@ test('the estimate may reach 24 hours and no more', () => {
 test('polling inside a loop counts toward the estimate', () => {
   const steps = [http('b', { until: 'true', max_wait: '1h' })];
   expect(problems([forEach('a', { items: times(24, String), steps })])).toEqual([]);
-  expect(problems([forEach('a', { steps })])).toEqual([expect.stringContaining('100 hr')]);
+  expect(problems([forEach('a', { max_items: 100, steps })])).toEqual([expect.stringContaining('100 hr')]);
+});
+
+test('loops without max_items share what is left of the 24 hours, and are refused only if one round is too long', () => {
+  const polling = (name, max_wait) =>
+    forEach(name, { steps: [http(`${name}_poll`, { until: 'true', max_wait })] });
+  expect(problems([polling('a', '1h'), polling('b', '2h'), wait('c', { duration: 300 })])).toEqual([]);
+  expect(problems([polling('a', '24h'), wait('c', { duration: 1 })])).toEqual([
+    expect.stringContaining('24 hr 10 sec'),
+  ]);
 });
 
 test("a for_each's own on_failure gets a warning, as it does not cover the inner steps", () => {
