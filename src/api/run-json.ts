@@ -9,6 +9,7 @@ import { msg } from '../text/message.ts';
 import type { Locale } from '../text/translate.ts';
 import { spanText } from '../views/card.ts';
 import type { ViewContext } from '../views/context.ts';
+import { failsAt } from '../views/run/deadline.ts';
 import { whoDecides } from '../views/run/request.ts';
 import { warningLines } from '../views/run/warnings.ts';
 import type { Line } from '../views/run/words.ts';
@@ -52,7 +53,7 @@ export function runJson(family: RunFamily, audience: Audience): RunJson {
     ctx,
     error: textJson(ending?.error, audience.locale),
     cancelled_by: ending?.by?.id ?? null,
-    waiting: waitingJson(waitingMember(family), view),
+    waiting: waitingJson(family, view),
     steps: stepsJson(mainSteps(family)),
     finally: stepsJson(cleanupSteps(family)),
     failed_cleanup: failedCleanup,
@@ -86,10 +87,12 @@ function linesJson(lines: Line[]): string[] {
   return [...new Set(lines.map((line) => line.map(spanText).join('')))].filter(Boolean);
 }
 
-function waitingJson(member: RunFamily | undefined, view: ViewContext): WaitingJson | null {
+function waitingJson(family: RunFamily, view: ViewContext): WaitingJson | null {
+  const member = waitingMember(family);
   if (!member?.run.wait) return null;
   const { header, status, wait } = member.run;
-  const expiresAt = wait.expiresAt ?? stateOf(member.run, wait.step).wakeAt;
+  const expiresAt =
+    failsAt(member, wait, member === family ? [] : [family]) ?? stateOf(member.run, wait.step).wakeAt;
   return {
     run: header.id,
     status,

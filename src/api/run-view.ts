@@ -1,6 +1,7 @@
 import { type RunFamily, waitingMember } from '../engine/family.ts';
 import type { Outlook } from '../services/runs/outlook.ts';
 import type { Block } from '../views/card.ts';
+import { failsAtLine } from '../views/run/deadline.ts';
 import { failureBlocks, partialRetryBlocks } from '../views/run/failure.ts';
 import { approvalsSoFar, whoDecides } from '../views/run/request.ts';
 import { upcomingBlocks } from '../views/run/upcoming.ts';
@@ -30,7 +31,11 @@ function briefingOf(family: RunFamily, callers: RunFamily[], audience: Audience)
   if (status === 'paused')
     return [...failureBlocks(family, wait.step, context), ...partialRetryBlocks(family, wait, context)];
   return [
-    paragraph(...whoDecides(family, wait, context, false), ...approvalsSoFar(family, wait, context)),
+    paragraph(
+      ...whoDecides(family, wait, context, false),
+      failsAtLine(family, wait, callers, context),
+      ...approvalsSoFar(family, wait, context),
+    ),
     ...(status === 'awaiting_approval' ? upcomingBlocks(family, wait.step, callers, context) : []),
   ];
 }

@@ -250,6 +250,17 @@ describe('a failure', () => {
     );
   });
 
+  test('after a retry notifies whoever retried, who may have taken over from the starter', () => {
+    const run = begin({ steps: [command('restart')] });
+    run.fail();
+    run.act('retry');
+    run.fail();
+    expect(textOf(run.notice()).match(/@\w+@/g)).toEqual(['@ann@']);
+    run.act('retry', { actor: { kind: 'person', id: 'bob@example.com' } });
+    run.fail();
+    expect(textOf(run.notice())).toMatch(/Last retried by @bob@example.com\nStarted by @ann@/);
+  });
+
   test('in a fleet shows the output of a host that failed', () => {
     const run = begin({ steps: [command('restart')] });
     run.fail({

@@ -9,6 +9,7 @@ import type { Block, Button, Card } from '../card.ts';
 import type { ViewContext } from '../context.ts';
 import { fitCard } from '../fit.ts';
 import { cancelButton, logsButton, waitButtons } from './buttons.ts';
+import { failsAtLine } from './deadline.ts';
 import { STATUS_LOOKS, summaryOf, titleOf } from './identity.ts';
 import { type Called, rehearsedLines } from './rehearsal.ts';
 import { approvalsSoFar, whoDecides } from './request.ts';
@@ -37,7 +38,7 @@ export function runCard(family: RunFamily, context: ViewContext, called: Called 
         header.thread.id !== header.id && childName(family, context),
       ),
       paragraph(
-        ...(waiting ? needLines(waiting, context) : []),
+        ...(waiting ? needLines(waiting, family, context) : []),
         ...(waiting && waiting !== family
           ? [...aftermathLines(waiting, context), ...toleratedLines(waiting, context)]
           : []),
@@ -91,7 +92,7 @@ export function inputsOf({ run }: PinnedRun, context: ViewContext): Block {
 }
 
 /** Who must do what. */
-function needLines(waiting: PinnedRun, context: ViewContext): Line[] {
+function needLines(waiting: PinnedRun, top: PinnedRun, context: ViewContext): Line[] {
   const { wait } = waiting.run;
   if (!wait) return [];
   const state = stateOf(waiting.run, wait.step);
@@ -99,6 +100,7 @@ function needLines(waiting: PinnedRun, context: ViewContext): Line[] {
     return [
       state.question?.message ? [shorten(state.question.message, 600)] : [],
       ...whoDecides(waiting, wait, context, false),
+      failsAtLine(waiting, wait, waiting === top ? [] : [top], context),
       ...approvalsSoFar(waiting, wait, context),
     ];
   }

@@ -10,6 +10,7 @@ import { keepEnd } from '../../text/shorten.ts';
 import type { Block } from '../card.ts';
 import type { ViewContext } from '../context.ts';
 import { type Remedy, remediesOf } from './buttons.ts';
+import { failsAtLine } from './deadline.ts';
 import { targetOf } from './preview.ts';
 import { attemptOf, roundOf } from './steps.ts';
 import { failureLine } from './warnings.ts';
@@ -36,7 +37,12 @@ export function failureBlocks(pinned: PinnedRun, name: string, context: ViewCont
 }
 
 /** What each button will do, and what happens if nobody presses one. */
-export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext): Block {
+export function remedyBlock(
+  pinned: PinnedRun,
+  wait: Wait,
+  callers: PinnedRun[],
+  context: ViewContext,
+): Block {
   const effects = [...remediesOf(pinned, wait), 'cancel' as const].map((remedy) =>
     effectLine(effectOf(pinned, wait, remedy), remedy, context),
   );
@@ -44,7 +50,7 @@ export function remedyBlock(pinned: PinnedRun, wait: Wait, context: ViewContext)
   return footnote(
     stateOf(pinned.run, wait.step).starts >= limit && say(context, 'views.noStartsLeft', { limit }),
     ...effects,
-    wait.expiresAt !== undefined && phrase(context, 'views.pauseExpires', { time: { time: wait.expiresAt } }),
+    failsAtLine(pinned, wait, callers, context),
   );
 }
 

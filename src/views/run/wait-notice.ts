@@ -7,6 +7,7 @@ import type { Block, Card } from '../card.ts';
 import type { ViewContext } from '../context.ts';
 import { cancelButton, logsButton, waitButtons } from './buttons.ts';
 import { alertOf, inputsOf, startedBy } from './card.ts';
+import { failsAtLine } from './deadline.ts';
 import { failureBlocks, remedyBlock } from './failure.ts';
 import { notice } from './notices.ts';
 import { approvalsSoFar, commented, whoDecides } from './request.ts';
@@ -68,9 +69,12 @@ export function waitNotice(story: WaitStory, occasion: Occasion, context: ViewCo
           : aftermathLines(story, context)),
       ),
       ...subject,
-      ...(isRequest ? requestBlocks(story, context) : [remedyBlock(story, wait, context)]),
+      ...(isRequest ? requestBlocks(story, context) : [remedyBlock(story, wait, story.callers, context)]),
       // A thread that the bot began notifies nobody unless it names them.
-      footnote(startedBy(story, context, !isRequest || asksStarter(story))),
+      footnote(
+        !isRequest && retriedBy(story, context),
+        startedBy(story, context, !isRequest || asksStarter(story)),
+      ),
       { type: 'buttons', buttons },
     ],
   });
@@ -82,6 +86,14 @@ function kindOf({ status, cause }: StepState): Kind {
   return cause === 'unknown' || cause === 'rejected' || cause === 'expired' ? cause : 'failure';
 }
 
+/** Whoever retried has taken the run over, and was last told that it is running. */
+function retriedBy({ run, wait }: WaitStory, context: ViewContext): Line {
+  const { lastAct, manualRetries } = stateOf(run, wait.step);
+  if (manualRetries === 0 || lastAct?.action !== 'retry' || lastAct.by.id === run.header.startedBy.id)
+    return [];
+  return phrase(context, 'views.retriedBy', { by: nameOf(context, lastAct.by, true) });
+}
+
 /** A question that names nobody goes to no one in private. */
 function asksStarter(story: WaitStory): boolean {
   const { step } = placeOf(story, story.wait.step);
@@ -90,7 +102,11 @@ function asksStarter(story: WaitStory): boolean {
 
 function requestBlocks(story: WaitStory, context: ViewContext): Block[] {
   const { wait, callers } = story;
-  const who = paragraph(...whoDecides(story, wait, context, true), ...approvalsSoFar(story, wait, context));
+  const who = paragraph(
+    ...whoDecides(story, wait, context, true),
+    failsAtLine(story, wait, callers, context),
+    ...approvalsSoFar(story, wait, context),
+  );
   if (placeOf(story, wait.step).step.type !== 'approval') return [who, alertOf(story)];
   const upcoming = upcomingBlocks(story, wait.step, callers, { ...context, now: wait.since });
   return [who, alertOf(story), inputsOf(story, context), ...upcoming];
