@@ -5,22 +5,18 @@ import { automaticRetries, executionsOf, innerSteps } from './tree.ts';
 
 type ForEach = StepOf<'for_each'>;
 
-/** What a step outside any loop or branch adds to its runbook's worst case. */
-export function estimatedSeconds(step: Step, definition: Definition): number {
-  return isOpenEnded(step) ? mostItems(step, definition) * roundSeconds(step) : boundedSeconds(step);
+/** How many items there is time for in loops that set no bound. It is one number, as they often share a list. */
+export function openEndedItems({ steps, finally: cleanUp }: Definition): number {
+  const secondsWith = (items: number): number =>
+    [...steps, ...cleanUp].reduce((sum, step) => sum + estimatedSeconds(step, items), 0);
+  let items: number = LIMITS.items;
+  while (items > 1 && secondsWith(items) > LIMITS.estimatedTime) items--;
+  return items;
 }
 
-/** Loops that set no bound of their own shrink alike, until the runbook's worst case fits its limit. */
 export function mostItems(loop: ForEach, definition: Definition): number {
-  if (!isOpenEnded(loop) || roundSeconds(loop) === 0) return itemsByCount(loop);
-  let spare: number = LIMITS.estimatedTime;
-  let wanted = 0;
-  for (const step of [...definition.steps, ...definition.finally]) {
-    if (isOpenEnded(step)) wanted += boundedSeconds(step);
-    else spare -= boundedSeconds(step);
-  }
-  if (wanted <= spare) return itemsByCount(loop);
-  return Math.max(1, Math.floor((itemsByCount(loop) * spare) / wanted));
+  const takesTime = isOpenEnded(loop) && roundSeconds(loop) > 0;
+  return Math.min(itemsByCount(loop), takesTime ? openEndedItems(definition) : LIMITS.items);
 }
 
 /** The bound that `max_items` and the limit on inner executions give, whatever the time. */
@@ -29,17 +25,13 @@ export function itemsByCount(loop: ForEach): number {
   return loop.max_items ?? Math.min(LIMITS.items, Math.floor(LIMITS.innerExecutions / perRound));
 }
 
-function isOpenEnded(step: Step): step is ForEach & { max_items: undefined } {
-  return step.type === 'for_each' && step.max_items === undefined && !Array.isArray(step.items);
-}
-
-function boundedSeconds(step: Step): number {
+/** What a step outside any loop or branch adds to its runbook's worst case. */
+export function estimatedSeconds(step: Step, openItems: number): number {
   switch (step.type) {
-    case 'for_each':
-      return (
-        Math.min(itemsByCount(step), Array.isArray(step.items) ? step.items.length : LIMITS.items) *
-        roundSeconds(step)
-      );
+    case 'for_each': {
+      const items = Array.isArray(step.items) ? step.items.length : (step.max_items ?? openItems);
+      return Math.min(itemsByCount(step), items) * roundSeconds(step);
+    }
     case 'retry_loop':
     case 'parallel':
       return worstSeconds(step);
@@ -48,6 +40,10 @@ function boundedSeconds(step: Step): number {
     default:
       return 0;
   }
+}
+
+function isOpenEnded({ max_items, items }: ForEach): boolean {
+  return max_items === undefined && !Array.isArray(items);
 }
 
 function roundSeconds(loop: ForEach): number {

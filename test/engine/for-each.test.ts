@@ -44,6 +44,18 @@ test.each([
 });
 
 test.each([
+  [23, 'completed', 'completed'],
+  [24, 'failed', 'pending'],
+])('loops over one list of %i have time for it together, or the first fails', (count, slow, quick) => {
+  const loop = `type: for_each, items: "{{ ctx.items }}"`;
+  const run = start(`
+    - { name: list, type: set, vars: { items: ${JSON.stringify(times(count, String))} } }
+    - { name: slow, ${loop}, steps: [{ name: a, ${GET}, if: false, until: true, max_wait: 1h }] }
+    - { name: quick, ${loop}, steps: [{ name: b, ${GET}, if: false, timeout: 10, retries: 3, retry_delay: 0 }] }`);
+  expect([run.step('slow').status, run.step('quick').status]).toEqual([slow, quick]);
+});
+
+test.each([
   ['retry', ['a', 'a', 'b', 'a', 'b'], [1, 1]],
   ['skip', ['a', 'b', 'a', 'b'], [null, 1]],
   ['skip_item', ['a', 'a', 'b'], [null, 1]],

@@ -1,6 +1,6 @@
 import { msg } from '../../text/message.ts';
 import { tooBig } from '../complaints.ts';
-import { estimatedSeconds, itemsByCount } from '../estimate.ts';
+import { estimatedSeconds, itemsByCount, openEndedItems } from '../estimate.ts';
 import { LIMITS } from '../limits.ts';
 import type { StepOf } from '../schema/steps.ts';
 import { executionsOf, innerSteps } from '../tree.ts';
@@ -21,9 +21,10 @@ export function* checkBudgets(subject: Subject): Findings {
       yield problem([...path, 'items'], tooBig(step.items, itemsByCount(step)));
     }
   }
+  const openItems = openEndedItems(subject.definition);
   const estimates = subject.places
     .filter(({ parent }) => !parent)
-    .map(({ step, path }) => ({ path, seconds: estimatedSeconds(step, subject.definition) }));
+    .map(({ step, path }) => ({ path, seconds: estimatedSeconds(step, openItems) }));
   const seconds = estimates.reduce((sum, estimate) => sum + estimate.seconds, 0);
   const [longest] = estimates.toSorted((a, b) => b.seconds - a.seconds);
   if (longest && seconds > LIMITS.estimatedTime) {
