@@ -47,8 +47,8 @@ export function begin(main, { others = {}, locale = 'en', ...start }: Record<str
         error: msg('engine.assertion', { message: 'It broke.' }),
         output,
       }),
-    act: (action, more = {}) =>
-      world.submit(id, {
+    act: (action, more = {}, on = id) =>
+      world.submit(on, {
         type: 'act',
         action,
         actor: ann,

@@ -93,6 +93,17 @@ describe('the card', () => {
     expect(textOf(run.notice())).toMatch(/What runs next\n• inside.*\nThen, back in main\n• after/);
   });
 
+  test('a request from a runbook that a loop calls names the items that are still to come', () => {
+    const steps = [{ name: 'sub', type: 'call', runbook: 'child' }];
+    const loop = { name: 'each', type: 'for_each', items: ['i-7', 'i-8', 'i-9'], steps };
+    const child = { steps: [gate()] };
+    const run = begin({ steps: [loop, http('after')] }, { others: { child } });
+    for (const left of ['• each · .*2 more items: i-8, i-9\n', '• each · .*1 more item: i-9\n', '']) {
+      expect(textOf(run.notice())).toMatch(new RegExp(`back in main\n${left}• after`));
+      run.act('approve', {}, run.world.runs().at(-1)?.header.id);
+    }
+  });
+
   test('after a cancel in a loop, shows where it stopped and that the round was cleaned up', () => {
     const steps = [http('drain'), command('restart', { instance: '{item}' })];
     const loop = { name: 'each', type: 'for_each', items: ['i-7', 'i-8'], steps, finally: [http('undrain')] };

@@ -3,6 +3,7 @@ import type { Step } from '../../definition/schema/steps.ts';
 import { innerSteps, withInnerSteps } from '../../definition/tree.ts';
 import { definitionOf, type PinnedRun, placeOf } from '../../engine/plan.ts';
 import { previewOf } from '../../engine/preview.ts';
+import { stateOf } from '../../engine/run-state.ts';
 import { inRound, scopeOf } from '../../engine/scope.ts';
 import { ExpressionError, renderValue, type Scope } from '../../expression/index.ts';
 import { shorten } from '../../text/shorten.ts';
@@ -19,6 +20,8 @@ interface Upcoming {
   scope: Scope;
   isInner: boolean;
   forFirstItem: boolean;
+  /** Of a loop that is under way: the items after the present one. */
+  itemsLeft?: Json[];
 }
 
 /** What an approval lets through: the steps after it, then those after the call in each run that waits above. */
@@ -55,8 +58,14 @@ function upcomingIn(pinned: PinnedRun, name: string, context: ViewContext): Upco
   const scope = withoutUnsettled(scopeOf({ ...pinned, ...context }, name), [step, ...later]);
   return [
     ...later.flatMap((next) => expand(next, scope)),
-    ...(parent ? upcomingIn(pinned, parent.name, context) : []),
+    ...(parent ? [...laterRounds(pinned, parent, scope), ...upcomingIn(pinned, parent.name, context)] : []),
   ].filter(({ step: next }) => next.type !== 'set');
+}
+
+function laterRounds({ run }: PinnedRun, step: Step, scope: Scope): Upcoming[] {
+  const { loop } = stateOf(run, step);
+  const itemsLeft = loop?.items.slice(loop.round + 1) ?? [];
+  return itemsLeft.length > 0 ? [{ step, scope, isInner: false, forFirstItem: false, itemsLeft }] : [];
 }
 
 /** What these steps are yet to write stays as written: its value of today would mislead the approver. */
@@ -94,7 +103,17 @@ function firstItem(written: Json, scope: Scope): Json | undefined {
   }
 }
 
-function describe({ step, scope, isInner, forFirstItem }: Upcoming, context: ViewContext): Block[] {
+function describe(
+  { step, scope, isInner, forFirstItem, itemsLeft }: Upcoming,
+  context: ViewContext,
+): Block[] {
+  if (itemsLeft) {
+    const again = phrase(context, 'views.laterItems', {
+      count: itemsLeft.length,
+      items: code(oneLine(itemsLeft, 200)),
+    });
+    return [paragraph(joined([['• ', bold(step.name)], step.type, again]))];
+  }
   const preview = previewOf(step, scope);
   const line = joined([
     [isInner ? '↳ ' : '• ', bold(step.name)],
