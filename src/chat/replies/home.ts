@@ -7,7 +7,7 @@ import { fitCard } from '../../views/fit.ts';
 import { footnote, say } from '../../views/run/words.ts';
 import type { Visit } from '../visit.ts';
 import { pickerBlock, runnableOptions } from './runbooks.ts';
-import { choicesOf, entryOf, rowOf } from './runs.ts';
+import { choicesOf, entryOf, rowOf, rowsOf } from './runs.ts';
 
 /** Together they stay within a card's blocks. */
 const MOST = { waiting: 8, running: 8, recent: 5 };
@@ -26,7 +26,7 @@ export async function home(visit: Visit): Promise<Card> {
   const waiting = parts.flatMap((part) => part.waiting);
   const shown = new Set(waiting.slice(0, MOST.waiting).map(({ run }) => run.header.id));
   const running = newestFirst(parts.flatMap((part) => part.running)).filter(({ id }) => !shown.has(id));
-  const recent = newestFirst(parts.flatMap((part) => part.recent)).slice(0, MOST.recent);
+  const recent = await rowsOf(visit, newestFirst(parts.flatMap((part) => part.recent)).slice(0, MOST.recent));
 
   const section = (title: MessageKey, entries: Block[][], limit: number): Block[] => [
     { type: 'title', text: say(view, title) },
@@ -36,7 +36,6 @@ export async function home(visit: Visit): Promise<Card> {
       entries.length > limit && say(view, 'chat.onlyNewest', { limit }),
     ),
   ];
-  const asRows = (rows: RunRow[]): Block[][] => rows.map((row) => [rowOf(visit, row)]);
   const requests = waiting.map((family) => entryOf(visit, family, choicesOf(view, family)));
   return fitCard({
     summary: say(view, 'chat.waitingTitle'),
@@ -44,8 +43,16 @@ export async function home(visit: Visit): Promise<Card> {
     blocks: [
       ...(options.length > 0 ? [pickerBlock(visit, options)] : []),
       ...section('chat.waitingTitle', requests, MOST.waiting),
-      ...section('chat.runningTitle', asRows(running), MOST.running),
-      ...section('chat.recentTitle', asRows(recent), MOST.recent),
+      ...section(
+        'chat.runningTitle',
+        running.map((row) => [rowOf(visit, row)]),
+        MOST.running,
+      ),
+      ...section(
+        'chat.recentTitle',
+        recent.map((row) => [row]),
+        MOST.recent,
+      ),
     ],
   });
 }

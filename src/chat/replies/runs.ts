@@ -14,7 +14,7 @@ import { progressOf, runCard } from '../../views/run/card.ts';
 import { STATUS_LOOKS } from '../../views/run/identity.ts';
 import { calledInTest } from '../../views/run/rehearsal.ts';
 import { whoDecides } from '../../views/run/request.ts';
-import { aftermathLines, failureLine, warningLines } from '../../views/run/warnings.ts';
+import { aftermathLines, failureLine, setbackLines, warningLines } from '../../views/run/warnings.ts';
 import {
   bold,
   code,
@@ -108,7 +108,7 @@ export function history(visit: Visit, name: string): Promise<Reply> {
     const rows = await services.runs.history(caller, slug, MOST_RUNS + 1);
     if (rows.length === 0) return notice(view, msg('chat.neverRun', { slug }));
     return titled(say(view, 'chat.historyTitle', { slug }), [
-      ...rows.slice(0, MOST_RUNS).map((row) => rowOf(visit, row)),
+      ...(await rowsOf(visit, rows.slice(0, MOST_RUNS))),
       footnote(rows.length > MOST_RUNS && say(view, 'chat.onlyNewest', { limit: MOST_RUNS })),
     ]);
   });
@@ -124,10 +124,21 @@ export function entryOf(visit: Visit, family: RunFamily, buttons: Button[]): Blo
   ];
 }
 
-export function rowOf(visit: Visit, row: RunRow): Block {
+/** A status alone would pass off a run that left something undone as one that went well. */
+export function rowsOf(visit: Visit, rows: RunRow[]): Promise<Block[]> {
+  const { services, caller, view } = visit;
+  return Promise.all(
+    rows.map(async (row) => {
+      const family = await services.runs.get({ ...caller, project: row.project }, row.id);
+      return rowOf(visit, row, setbackLines(family, view));
+    }),
+  );
+}
+
+export function rowOf(visit: Visit, row: RunRow, setbacks: Line[] = []): Block {
   const by = nameOf(visit.view, row.startedBy);
   const started = phrase(visit.view, 'views.startedBy', { by, time: { time: row.startedAt } });
-  return paragraph(headlineOf(visit, row, row.runbook), started);
+  return paragraph(headlineOf(visit, row, row.runbook), started, ...setbacks);
 }
 
 export function needOf(family: RunFamily, view: ViewContext): Line[] {

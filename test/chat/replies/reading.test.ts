@@ -37,6 +37,13 @@ describe('runs', () => {
     await editor.press(home, 'Approve');
     await room.bot.admin.until(waiting, 'completed');
   });
+
+  it('that completed with a failure behind them say so in the history and at home', async () => {
+    const warm = { ...room.failing('warm').step, on_failure: 'skip' };
+    await room.runUntil('completed', [warm], { slug: 'untidy', finally: [room.failing('tidy').step] });
+    for (const shown of [await viewer.say('history untidy'), await viewer.home()])
+      expect(textOf(shown)).toMatch(/untidy · Completed[^#]*See warm[^#]*Clean-up failed at tidy/);
+  });
 });
 
 describe('logs', () => {
