@@ -136,6 +136,24 @@ test.each([
 });
 
 test.each([
+  ['a skipped item', true],
+  ['no skipped item', false],
+])('a loop whose clean-up failed tells the truth about %s', (_, isSkipped) => {
+  const run = begin({ steps: [{ ...each(http('work')), items: ['a', 'b'], finally: [http('tidy')] }] });
+  if (isSkipped) {
+    run.fail();
+    run.act('skip_item');
+  } else run.succeed();
+  run.fail();
+  run.succeed();
+  run.succeed();
+  const end = textOf(endNotice(run.world.family(run.id), run.context));
+  expect(end).toMatch(/Completed.*Clean-up failed at tidy/s);
+  expect(end.includes('See each.')).toBe(isSkipped);
+  expect(textOf(run.card()).includes('skipped a failure')).toBe(isSkipped);
+});
+
+test.each([
   [['ann@example.com'], 1],
   [['ann@example.com', 'bo@example.com'], 2],
 ])('an approval by %j that its starter leaves short of %d calls on the starter', (members, quorum) => {

@@ -79,7 +79,10 @@ function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePol
     step: step.name,
     result,
     hadFailure: hadFailure || (carriesOn && failure !== undefined),
-    blemished: inner.some((one) => isBlemish(stateOf(turn.run, one))),
+    // The run itself remembers a failed clean-up, which is no skipped item.
+    blemished: inner.some(
+      (one) => isBlemish(stateOf(turn.run, one)) && !turn.run.failedCleanup.includes(one.name),
+    ),
     tolerated: toleratedIn(inner.map((one) => stateOf(turn.run, one))),
     // As with a failed extract, the work is done: no `goto` may have it done again for a lost value.
     unrepeatable:

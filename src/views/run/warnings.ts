@@ -1,6 +1,5 @@
-import { withInnerSteps } from '../../definition/tree.ts';
 import type { RunFamily } from '../../engine/family.ts';
-import { type PinnedRun, placeOf } from '../../engine/plan.ts';
+import type { PinnedRun } from '../../engine/plan.ts';
 import { isBlemish, type StepState } from '../../engine/step-state.ts';
 import { toleratedIn } from '../../engine/tolerated.ts';
 import type { Message } from '../../text/message.ts';
@@ -95,13 +94,11 @@ export function toleratedFleets({ run }: PinnedRun): { step: string; instances: 
   }));
 }
 
-/** A failed clean-up is a blemish too, on its loop as well, but has a louder line of its own. */
+/** A failed clean-up is a blemish too, but has a louder line of its own. */
 function blemishLine(pinned: PinnedRun, context: ViewContext): Line {
   const { steps, failedCleanup } = pinned.run;
-  const holdsFailedCleanup = (name: string): boolean =>
-    withInnerSteps([placeOf(pinned, name).step]).some((step) => failedCleanup.includes(step.name));
   const names = [...steps]
-    .filter(([name, state]) => isBlemish(state) && !holdsFailedCleanup(name))
+    .filter(([name, state]) => isBlemish(state) && !failedCleanup.includes(name))
     .map(([name]) => name);
   return names.length > 0 ? phrase(context, 'views.blemished', { steps: code(oneLine(names, 200)) }) : [];
 }
