@@ -56,7 +56,7 @@ export function runJson(family: RunFamily, audience: Audience): RunJson {
     waiting: waitingJson(family, view),
     steps: stepsJson(mainSteps(family)),
     finally: stepsJson(cleanupSteps(family)),
-    failed_cleanup: failedCleanup,
+    failed_cleanup: failedCleanup.map(({ step }) => step),
     warnings: linesJson(warningLines(family, view)),
     children: children.map(({ id, kind, runbook, step = null, ended }) => {
       const awaited = family.children.find(({ run }) => run.header.id === id);
@@ -83,7 +83,7 @@ export function viewContextOf({ locale, publicUrl }: Audience, now: number): Vie
   return { locale, now, urlOf: runUrl.bind(null, publicUrl) };
 }
 
-function linesJson(lines: Line[]): string[] {
+export function linesJson(lines: Line[]): string[] {
   return [...new Set(lines.map((line) => line.map(spanText).join('')))].filter(Boolean);
 }
 
@@ -107,7 +107,7 @@ function waitingJson(family: RunFamily, view: ViewContext): WaitingJson | null {
 function stepJson(pinned: PinnedRun, step: Step, locale: Locale): StepJson {
   const { run } = pinned;
   const state = stateOf(run, step);
-  const { question, loop, lastAct, preview } = state;
+  const { question, cutAt, loop = cutAt, lastAct, preview } = state;
   const inner = innerSteps(step);
   const branchOf = (each: Step): string | undefined =>
     step.type === 'parallel'

@@ -5,17 +5,20 @@ import { failsAtLine } from '../views/run/deadline.ts';
 import { failureBlocks, partialRetryBlocks } from '../views/run/failure.ts';
 import { approvalsSoFar, whoDecides } from '../views/run/request.ts';
 import { upcomingBlocks } from '../views/run/upcoming.ts';
+import { failedCleanupLines } from '../views/run/warnings.ts';
 import { paragraph } from '../views/run/words.ts';
 import type { Audience } from './route.ts';
-import { runJson, viewContextOf } from './run-json.ts';
+import { linesJson, runJson, viewContextOf } from './run-json.ts';
 import type { RunViewJson } from './wire.ts';
 
 export function runViewJson({ family, may, lockHolder }: Outlook, audience: Audience): RunViewJson {
-  const { lock } = family.run.header;
+  const { header, updatedAt } = family.run;
+  const { lock } = header;
   return {
     ...runJson(family, audience),
     may,
     lock: lock ? { key: lock.key, holder: lockHolder ?? null } : null,
+    alarms: linesJson(failedCleanupLines(family, viewContextOf(audience, updatedAt))),
     briefing: briefingOf(family, [], audience),
   };
 }

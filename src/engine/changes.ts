@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../core/json.ts';
 import type { Inputs } from '../definition/schema/input.ts';
 import type { Recipients } from '../definition/schema/values.ts';
 import type { Message } from '../text/message.ts';
-import type { ChildEnd, ChildRequest, Ending, RunStatus, Wait } from './run-state.ts';
+import type { ChildEnd, ChildRequest, Ending, FailedCleanup, RunStatus, Wait } from './run-state.ts';
 import type { ActionName, Preview, StepResult, StepState, Tolerated } from './step-state.ts';
 
 /**
@@ -31,7 +31,7 @@ type RunChange =
   | { type: 'steps_adopted'; steps: [string, StepState][] }
   /** Back to the variables from before this loop, but for those kept. */
   | { type: 'variables_restored'; step: string; keep: string[] }
-  | { type: 'failure_passed'; step: string; isCleanup: boolean }
+  | { type: 'failure_passed'; step: string; isCleanup: boolean; item?: string }
   | {
       type: 'acted';
       action: ActionName;
@@ -82,7 +82,7 @@ type RequestChange =
 type ChildChange =
   | { type: 'child_requested'; child: ChildRequest }
   | { type: 'child_cancelled'; id: string; abandon: boolean }
-  | { type: 'child_ended'; id: string; end: ChildEnd };
+  | { type: 'child_ended'; id: string; end: ChildEnd; failedCleanup?: FailedCleanup[] };
 
 /** The changes of one decision, stored together or not at all. */
 export interface Entry {

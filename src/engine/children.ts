@@ -15,7 +15,7 @@ import {
   placeOf,
 } from './plan.ts';
 import { stepsReadBy } from './reads.ts';
-import { type ChildLink, isFinal, stateOf } from './run-state.ts';
+import { type ChildLink, isFinal, stateOf, wentPastFailure } from './run-state.ts';
 import { startingNames, type Viewpoint } from './scope.ts';
 import type { StepState } from './step-state.ts';
 import { finishedPart } from './steps/parallel.ts';
@@ -84,7 +84,8 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
     aftermath,
     unrepeatable: states.some(({ unrepeatable }) => unrepeatable),
     looselyApproved: run.looselyApproved,
-    blemished: run.blemished,
+    blemished: [...run.steps.keys()].some((name) => wentPastFailure(run, name)),
+    failedCleanup: run.failedCleanup,
     tolerated: toleratedIn(states),
   };
 }

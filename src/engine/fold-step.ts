@@ -47,6 +47,8 @@ export function foldStep(state: StepState, change: StepChange, at: number, ctx: 
         retrying: undefined,
         previousOutput: endsWithoutNews(change.result) ? state.previousOutput : undefined,
         loop: undefined,
+        cutAt:
+          loop && change.result.skipReason === 'ended' ? { round: loop.round, items: loop.items } : undefined,
         leftOff: change.result.resumable
           ? { loop, blemished: state.blemished, tolerated: state.tolerated, unrepeatable: state.unrepeatable }
           : undefined,

@@ -1,6 +1,6 @@
 import type { Change, Entry } from './changes.ts';
 import { cleared, foldStep } from './fold-step.ts';
-import { type ChildLink, type RunState, stateOf } from './run-state.ts';
+import { type ChildLink, type FailedCleanup, type RunState, stateOf } from './run-state.ts';
 import { isBlemish, type StepState } from './step-state.ts';
 
 export function fold(run: RunState, entries: readonly Entry[]): RunState {
@@ -86,7 +86,8 @@ export function apply(run: RunState, change: Change, at: number): void {
     case 'failure_passed':
       update(run, change.step, { passed: true, previousOutput: undefined });
       run.blemished = true;
-      if (change.isCleanup) run.failedCleanup = [...new Set([...run.failedCleanup, change.step])];
+      if (change.isCleanup)
+        noteFailedCleanup(run, { step: change.step, items: change.item === undefined ? [] : [change.item] });
       break;
 
     case 'request_claimed': {
@@ -120,6 +121,7 @@ export function apply(run: RunState, change: Change, at: number): void {
       break;
     case 'child_ended':
       updateChild(run, change.id, { ended: change.end, inputs: undefined });
+      for (const failed of change.failedCleanup ?? []) noteFailedCleanup(run, failed);
       break;
 
     default: {
@@ -129,6 +131,14 @@ export function apply(run: RunState, change: Change, at: number): void {
       if (run.request?.step === change.step) run.request = undefined;
     }
   }
+}
+
+function noteFailedCleanup(run: RunState, { step, items }: FailedCleanup): void {
+  const byStep = new Map(run.failedCleanup.map((failed) => [failed.step, failed]));
+  const earlier = byStep.get(step)?.items ?? [];
+  byStep.set(step, { step, items: [...new Set([...earlier, ...items])] });
+  run.failedCleanup = [...byStep.values()];
+  run.blemished = true;
 }
 
 /** A failure no longer counts once its step has been run again. */

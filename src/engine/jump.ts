@@ -5,6 +5,7 @@ import { findOutOfStarts, findUnrepeatable, withBranchSteps } from './repeats.ts
 import { passOver, skip } from './results.ts';
 import { stateOf } from './run-state.ts';
 import { needsJudgement } from './step-state.ts';
+import { itemAt } from './steps/for-each.ts';
 import { emit, type Turn } from './turn.ts';
 
 /** Applies a failed step's `on_failure`. False if that leaves the failure standing. */
@@ -22,7 +23,8 @@ export function applyOnFailure(turn: Turn, step: Step): boolean {
 }
 
 export function passFailure(turn: Turn, step: Step): void {
-  emit(turn, { type: 'failure_passed', step: step.name, isCleanup: isCleanup(turn, step.name) });
+  const item = itemAt(turn, step.name);
+  emit(turn, { type: 'failure_passed', step: step.name, isCleanup: isCleanup(turn, step.name), item });
 }
 
 /** Skips the steps between this one and a later target. False if the target is not later. */

@@ -2,7 +2,7 @@ import type { Actor } from '../core/actor.ts';
 import type { Json, JsonObject } from '../core/json.ts';
 import type { Message } from '../text/message.ts';
 import type { Parentage, RunHeader } from './header.ts';
-import { type FailureCause, type StepState, UNSTARTED } from './step-state.ts';
+import { type FailureCause, isBlemish, type StepState, UNSTARTED } from './step-state.ts';
 
 export const RUN_STATUSES = [
   'queued',
@@ -104,7 +104,14 @@ export interface RunState {
   /** A step stayed failed, or was skipped after failing. */
   blemished: boolean;
   /** The clean-up steps that have failed, in any round. */
-  failedCleanup: string[];
+  failedCleanup: FailedCleanup[];
+}
+
+export interface FailedCleanup {
+  /** A step of a called runbook is named `runbook/step`. */
+  step: string;
+  /** Labels of the items that it failed for, if it or the call to its runbook is in a `for_each`. */
+  items: string[];
 }
 
 export function initialState(header: RunHeader): RunState {
@@ -128,6 +135,11 @@ export function initialState(header: RunHeader): RunState {
 
 export function isFinal(status: RunStatus): status is FinalStatus {
   return status === 'completed' || status === 'failed' || status === 'cancelled';
+}
+
+/** Leaves out a failed clean-up, which is reported apart. */
+export function wentPastFailure(run: RunState, name: string): boolean {
+  return isBlemish(stateOf(run, name)) && !run.failedCleanup.some(({ step }) => step === name);
 }
 
 export function stateOf(run: RunState, step: { name: string } | string): StepState {

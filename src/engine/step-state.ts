@@ -115,6 +115,8 @@ export interface StepState extends Omit<StepResult, 'status'> {
   polls?: number;
   question?: Question;
   loop?: LoopState;
+  /** Where a loop was when its run ended. */
+  cutAt?: Pick<LoopState, 'round' | 'items'>;
   /** What the retry of a `resumable` loop starts with. */
   leftOff?: Pick<StepState, 'loop' | 'blemished' | 'tolerated' | 'unrepeatable'>;
   lastAct?: ActRecord;
@@ -149,6 +151,7 @@ export const UNSTARTED: StepState & Record<keyof StepState, unknown> = {
   polls: undefined,
   question: undefined,
   loop: undefined,
+  cutAt: undefined,
   leftOff: undefined,
   lastAct: undefined,
 };

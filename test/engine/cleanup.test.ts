@@ -23,7 +23,7 @@ test.each(['fail', 'crash'] as const)(
     run.ok();
     run[fault]();
     run.ok();
-    expect(run.state).toMatchObject({ status: 'completed', failedCleanup: ['x'], blemished: true });
+    expect(run.state).toMatchObject({ status: 'completed', failedCleanup: [{ step: 'x' }], blemished: true });
   },
 );
 
@@ -73,7 +73,7 @@ test.each(['type: approval', 'type: assert, that: false'])(
         callees: { sub: `[{ name: a, ${fields} }]` },
       },
     );
-    expect(run.state).toMatchObject({ status: 'completed', failedCleanup: ['c'] });
+    expect(run.state).toMatchObject({ status: 'completed', failedCleanup: [{ step: 'c' }] });
   },
 );
 

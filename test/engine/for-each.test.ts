@@ -139,7 +139,7 @@ test('in clean-up, every item gets its turn though collect fails', () => {
     steps: [{ name: first, type: wait, duration: 0 }]
     finally: [{ name: loop, type: for_each, items: [1, 2], collect: steps.a.body, steps: [{ name: a, ${POST} }] }]`);
   run.finish();
-  expect([run.sent, run.state.failedCleanup]).toEqual([['a', 'a'], ['loop']]);
+  expect([run.sent, run.state.failedCleanup]).toEqual([['a', 'a'], [{ step: 'loop', items: [] }]]);
 });
 
 const SHELL = 'type: command, connection: prod, instance: i-0123456789abcdef0';

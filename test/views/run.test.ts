@@ -112,7 +112,9 @@ describe('the card', () => {
     run.act('cancel');
     run.world.answer(run.world.tasks()[0], { kind: 'stopped', mayBeRunning: true });
     run.succeed();
-    expect(textOf(run.card())).toMatch(/⏹️ each\s+✅ drain\s+⏹️ restart · i-7\s+✅ undrain\n⏭️ after/);
+    expect(textOf(run.card())).toMatch(
+      /⏹️ each · item 1 of 2: i-7\s+✅ drain\s+⏹️ restart · i-7\s+✅ undrain\n⏭️ after/,
+    );
   });
 
   test('names the alert that started the run, as does a request', () => {

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { runJson } from '../../src/api/run-json.ts';
 import { runViewJson } from '../../src/api/run-view.ts';
-import { needOf } from '../../src/chat/replies/runs.ts';
+import { entryOf, needOf } from '../../src/chat/replies/runs.ts';
+import type { Visit } from '../../src/chat/visit.ts';
 import { endNotice } from '../../src/views/run/notices.ts';
 import { paragraph } from '../../src/views/run/words.ts';
 import { timelineMarkdown } from '../../src/views/timeline/index.ts';
@@ -160,4 +161,74 @@ test.each([
   const run = begin({ steps: [gate({ approvers: { members }, quorum, allow_self: false })] });
   expect(textOf(run.notice())).toMatch(/@ann@example.com started this run.*\n.*have someone else start it/);
   expect(textOf(run.card())).not.toMatch(/Who can approve: $/m);
+});
+
+const audience = { locale: 'en', publicUrl: 'https://example.com' } as const;
+const tidied = { ...each(http('work')), items: ['a', 'b', 'c'], finally: [http('tidy')] };
+
+test('a failed clean-up of a round names its items, whatever later rounds did', () => {
+  const run = begin({ steps: [tidied] });
+  for (const isTidy of [false, false, true]) {
+    run.succeed();
+    if (isTidy) run.succeed();
+    else run.fail();
+  }
+  const family = run.world.family(run.id);
+  const said = 'Clean-up failed at tidy (2 items: a, b).';
+  for (const card of [run.card(), endNotice(family, run.context)]) expect(textOf(card)).toContain(said);
+  const page = runViewJson({ family, may: [] }, audience);
+  expect(page).toMatchObject({ failed_cleanup: ['tidy'], alarms: [expect.stringContaining(said)] });
+});
+
+test.each([
+  ['the run', [tidied], [gate()]],
+  ['a runbook that it called', [call], [tidied]],
+])('a paused run is listed with its item, and with the failed clean-up of %s', (_, steps, called) => {
+  const run = begin({ steps }, { others: { child: { steps: called } } });
+  run.succeed();
+  run.fail();
+  run.fail();
+  const family = run.world.family(run.id);
+  const visit = { view: run.context, caller: { project: family.run.header.project } } as Visit;
+  const listed = { ...run.card(), blocks: entryOf(visit, family, []) };
+  for (const card of [run.card(), listed]) {
+    expect(textOf(card)).toContain('item 2 of 3: b');
+    expect(textOf(card).match(/Clean-up failed at tidy \(item: a\)/g)).toHaveLength(1);
+  }
+});
+
+test('a cancelled loop still says which item it had reached', () => {
+  const run = begin({ steps: [tidied] });
+  run.succeed();
+  run.succeed();
+  run.fail();
+  run.act('cancel');
+  run.succeed();
+  expect(textOf(run.card())).toMatch(/Cancelled.*each · item 2 of 3: b/s);
+  const { steps } = runJson(run.world.family(run.id), audience);
+  expect(steps[0]).toMatchObject({ round: 1, rounds: 3, item: 'b' });
+});
+
+test.each([
+  ['completed', false],
+  ['was cancelled', true],
+])('the failed clean-up of a callee that %s stays on the card of its caller', (_, isCancelled) => {
+  const run = begin({ steps: [call] }, { others: { child: { steps: [{ ...tidied, items: ['a'] }] } } });
+  if (isCancelled) {
+    run.fail();
+    run.act('cancel');
+  } else run.succeed();
+  run.fail();
+  for (const card of [run.card(), endNotice(run.world.family(run.id), run.context)])
+    expect(textOf(card)).toContain('Clean-up failed at child/tidy (item: a).');
+});
+
+test('and names the item that it was called for, without speaking of a skip', () => {
+  const child = { steps: [http('work')], finally: [http('tidy')] };
+  const run = begin({ steps: [{ ...each(call), items: ['a'] }] }, { others: { child } });
+  run.succeed();
+  run.fail();
+  expect(textOf(run.card())).toMatch(/Completed.*Clean-up failed at child\/tidy \(item: a\)/s);
+  expect(textOf(run.card())).not.toMatch(/skipped|went on without/);
+  expect(run.world.family(run.id).run.blemished).toBe(true);
 });

@@ -1,6 +1,6 @@
 import { type RunFamily, waitingMember } from '../../engine/family.ts';
 import type { RunHeader } from '../../engine/header.ts';
-import { definitionOf } from '../../engine/plan.ts';
+import { definitionOf, placeOf } from '../../engine/plan.ts';
 import { isFinal, RUN_STATUSES, type RunStatus, stateOf } from '../../engine/run-state.ts';
 import { type ActionName, awaitsPerson } from '../../engine/step-state.ts';
 import type { Caller } from '../../services/context.ts';
@@ -14,7 +14,14 @@ import { progressOf, runCard } from '../../views/run/card.ts';
 import { STATUS_LOOKS } from '../../views/run/identity.ts';
 import { calledInTest } from '../../views/run/rehearsal.ts';
 import { whoDecides } from '../../views/run/request.ts';
-import { aftermathLines, failureLine, setbackLines, warningLines } from '../../views/run/warnings.ts';
+import { roundOf } from '../../views/run/steps.ts';
+import {
+  aftermathLines,
+  failedCleanupLines,
+  failureLine,
+  setbackLines,
+  warningLines,
+} from '../../views/run/warnings.ts';
 import {
   bold,
   code,
@@ -119,7 +126,11 @@ export function entryOf(visit: Visit, family: RunFamily, buttons: Button[]): Blo
   const { status } = (waitingMember(family) ?? family).run;
   const headline = headlineOf(visit, { ...family.run.header, status }, definitionOf(family).name);
   return [
-    paragraph(joined([headline, progressOf(family, visit.view)]), ...needOf(family, visit.view)),
+    paragraph(
+      joined([headline, progressOf(family, visit.view)]),
+      ...needOf(family, visit.view),
+      ...failedCleanupLines(family, visit.view),
+    ),
     privateButtons(buttons),
   ];
 }
@@ -160,6 +171,7 @@ export function needOf(family: RunFamily, view: ViewContext): Line[] {
   const key = state.cause === 'unknown' ? 'views.may_have_taken_effect' : 'views.pausedAt';
   return [
     phrase(view, key, { step: code(wait.step) }),
+    roundOf(waiting, placeOf(waiting, wait.step).parent, view) ?? [],
     failureLine(state, view, 200),
     ...aftermathLines(waiting, view),
   ];

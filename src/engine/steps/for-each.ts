@@ -8,13 +8,13 @@ import { ExpressionError, evaluate, renderValue } from '../../expression/index.t
 import { msg } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
 import { assertRoundsFit } from '../call-budget.ts';
-import { definitionOf } from '../plan.ts';
+import { definitionOf, type PinnedRun, placeOf } from '../plan.ts';
 import { findUnrepeatable } from '../repeats.ts';
 import { complete, type Failure, fail, failureFrom, passOver } from '../results.ts';
-import { stateOf } from '../run-state.ts';
+import { stateOf, wentPastFailure } from '../run-state.ts';
 import { inRound, ownScope } from '../scope.ts';
 import { admitOrRefuse } from '../size.ts';
-import { isBlemish, type LoopState } from '../step-state.ts';
+import type { LoopState } from '../step-state.ts';
 import { toleratedIn } from '../tolerated.ts';
 import { emit, type FailurePolicy, type RunSteps, type Turn } from '../turn.ts';
 import { enterLoop, firstFailure, startRound } from './rounds.ts';
@@ -56,6 +56,13 @@ export function labelOf(item: Json | undefined): string {
   return shorten(asText(item ?? null), 100);
 }
 
+/** The label of the item that a step is working on, if it is in a `for_each`. */
+export function itemAt(pinned: PinnedRun, name: string): string | undefined {
+  const { parent } = placeOf(pinned, name);
+  const loop = parent?.type === 'for_each' ? stateOf(pinned.run, parent).loop : undefined;
+  return loop && labelOf(loop.items[loop.round]);
+}
+
 function itemsOf(turn: Turn, step: ForEach): Json[] {
   const items = renderValue(step.items, ownScope(turn, step.name));
   if (!Array.isArray(items))
@@ -80,9 +87,7 @@ function endRound(turn: Turn, step: ForEach, loop: LoopState, policy: FailurePol
     result,
     hadFailure: hadFailure || (carriesOn && failure !== undefined),
     // The run itself remembers a failed clean-up, which is no skipped item.
-    blemished: inner.some(
-      (one) => isBlemish(stateOf(turn.run, one)) && !turn.run.failedCleanup.includes(one.name),
-    ),
+    blemished: inner.some((one) => wentPastFailure(turn.run, one.name)),
     tolerated: toleratedIn(inner.map((one) => stateOf(turn.run, one))),
     // As with a failed extract, the work is done: no `goto` may have it done again for a lost value.
     unrepeatable:

@@ -14,7 +14,14 @@ import { STATUS_LOOKS, summaryOf, titleOf } from './identity.ts';
 import { type Called, rehearsedLines } from './rehearsal.ts';
 import { approvalsSoFar, whoDecides } from './request.ts';
 import { childName, positionIn, stepLines } from './steps.ts';
-import { aftermathLines, endingLines, failureLine, toleratedLines } from './warnings.ts';
+import {
+  aftermathLines,
+  calleesOf,
+  endingLines,
+  failedCleanupLines,
+  failureLine,
+  toleratedLines,
+} from './warnings.ts';
 import { bold, code, footnote, joined, type Line, nameOf, oneLine, paragraph, phrase, say } from './words.ts';
 
 const MOST_INPUTS = 8;
@@ -43,6 +50,7 @@ export function runCard(family: RunFamily, context: ViewContext, called: Called 
           ? [...aftermathLines(waiting, context), ...toleratedLines(waiting, context)]
           : []),
         ...stateLines(family, context),
+        ...calleesOf(family).flatMap((callee) => failedCleanupLines(callee, context)),
       ),
       alertOf(family),
       inputsOf(family, context),

@@ -36,7 +36,8 @@ export function stepLines(family: RunFamily, context: ViewContext, depth = 0): L
 
 /** "item 2 of 5: web-2", or "attempt 2 of 3". */
 export function roundOf({ run }: PinnedRun, step: Step | undefined, context: ViewContext): Line | undefined {
-  const loop = step && stateOf(run, step).loop;
+  if (!step) return undefined;
+  const { cutAt, loop = cutAt } = stateOf(run, step);
   if (!loop) return undefined;
   const round = loop.round + 1;
   if (step.type === 'retry_loop') return [say(context, 'views.round', { round, of: step.max_attempts })];

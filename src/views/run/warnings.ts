@@ -1,6 +1,7 @@
 import type { RunFamily } from '../../engine/family.ts';
 import type { PinnedRun } from '../../engine/plan.ts';
-import { isBlemish, type StepState } from '../../engine/step-state.ts';
+import { type FailedCleanup, wentPastFailure } from '../../engine/run-state.ts';
+import type { StepState } from '../../engine/step-state.ts';
 import { toleratedIn } from '../../engine/tolerated.ts';
 import type { Message } from '../../text/message.ts';
 import { shorten } from '../../text/shorten.ts';
@@ -56,10 +57,20 @@ export function warningLines(family: RunFamily, context: ViewContext): Line[] {
     ...aftermathLines(family, context),
     ...toleratedLines(family, context),
     abandonedLine(family, context),
-    ...family.children
-      .filter(({ run }) => run.header.parent?.kind === 'sync')
-      .flatMap((child) => warningLines(child, context)),
+    ...calleesOf(family).flatMap((child) => warningLines(child, context)),
   ];
+}
+
+/** Of a run, and of the runbooks that it is waiting for. */
+export function failedCleanupLines(family: RunFamily, context: ViewContext): Line[] {
+  return [
+    failedCleanupLine(family, context),
+    ...calleesOf(family).flatMap((child) => failedCleanupLines(child, context)),
+  ];
+}
+
+export function calleesOf({ children }: RunFamily): RunFamily[] {
+  return children.filter(({ run }) => run.header.parent?.kind === 'sync');
 }
 
 /** The steps that may have acted although they did not complete. It belongs beside every Retry button. */
@@ -95,17 +106,25 @@ export function toleratedFleets({ run }: PinnedRun): { step: string; instances: 
 }
 
 /** A failed clean-up is a blemish too, but has a louder line of its own. */
-function blemishLine(pinned: PinnedRun, context: ViewContext): Line {
-  const { steps, failedCleanup } = pinned.run;
-  const names = [...steps]
-    .filter(([name, state]) => isBlemish(state) && !failedCleanup.includes(name))
-    .map(([name]) => name);
+function blemishLine({ run }: PinnedRun, context: ViewContext): Line {
+  const names = [...run.steps.keys()].filter((name) => wentPastFailure(run, name));
   return names.length > 0 ? phrase(context, 'views.blemished', { steps: code(oneLine(names, 200)) }) : [];
 }
 
 function failedCleanupLine({ run: { failedCleanup } }: PinnedRun, context: ViewContext): Line {
   if (failedCleanup.length === 0) return [];
-  return phrase(context, 'views.failedCleanup', { steps: joined(failedCleanup.map(code), ', ') });
+  const steps = failedCleanup.map((failed) => withItems(failed, context));
+  return phrase(context, 'views.failedCleanup', { steps: joined(steps, ', ') });
+}
+
+/** A later round may show a tick for the same step. */
+function withItems({ step, items }: FailedCleanup, context: ViewContext): Line {
+  if (items.length === 0) return [code(step)];
+  return phrase(context, 'views.forItems', {
+    step: code(step),
+    count: items.length,
+    items: code(oneLine(items, 200)),
+  });
 }
 
 function abandonedLine({ run }: PinnedRun, context: ViewContext): Line {

@@ -59,7 +59,12 @@ function summaryOf(pinned: PinnedRun, context: ViewContext): string[] {
         }),
       ),
     ),
-    ...failedCleanup.map((step) => bullet(say(context, 'timeline.cleanupFailed', { step: literal(step) }))),
+    ...failedCleanup.map(({ step, items }) =>
+      bullet(
+        say(context, 'timeline.cleanupFailed', { step: literal(step) }),
+        ...items.map((item) => literal(item)),
+      ),
+    ),
     ...Object.entries(header.inputs).map(([name, value]) =>
       bullet(`${say(context, 'timeline.input')} ${literal(name)}: ${literal(value)}`),
     ),

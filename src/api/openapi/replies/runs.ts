@@ -129,6 +129,7 @@ export const run: z.ZodType<RunJson> = named('Run', wholeRun);
 export const runView = wholeRun.extend({
   may: z.array(z.enum([...ACTIONS, 'abandon'])).describe('What you could do now.'),
   lock: z.object({ key: z.string(), holder: z.string().nullable() }).nullable(),
+  alarms: texts.describe('The clean-up that failed, here or in a runbook that it waits for.'),
   briefing: z
     .array(knownAs<Block>(z.looseObject({ type: z.string() })))
     .describe('Who decides and what would run next, or what failed.'),

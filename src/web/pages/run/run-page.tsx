@@ -95,14 +95,16 @@ function Run({ run }: OfView): ReactNode {
   );
 }
 
-function Warnings({ run: { error, failed_cleanup: failed, warnings, status, lock } }: OfView): ReactNode {
+function Warnings({ run: { error, alarms, warnings, status, lock } }: OfView): ReactNode {
   const t = useText();
   return (
     <>
       {error && <Notice tone="danger">{error}</Notice>}
-      {failed.length > 0 && (
-        <Notice tone="danger">{t('runPage.cleanupFailed', { steps: failed.join(', ') })}</Notice>
-      )}
+      {alarms.map((alarm) => (
+        <Notice key={alarm} tone="danger">
+          {alarm}
+        </Notice>
+      ))}
       {warnings.map((warning) => (
         <Notice key={warning} tone="attention">
           {warning}

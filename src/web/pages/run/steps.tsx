@@ -107,7 +107,7 @@ function remarksOn(step: StepJson, t: Text): string[] {
   const retries = step.retry_count + step.automatic_retries;
   return [
     round !== undefined && rounds && t('runPage.roundOf', { round: Math.min(round + 1, rounds), rounds }),
-    !step.ended_at && typeof item === 'string' && item,
+    typeof item === 'string' && item,
     retries > 0 && t('runPage.retried', { count: retries }),
     step.would_have_sent && t('runPage.notSent'),
     reason && t(reason === 'ended' && step.started_at ? 'runPage.cutShort' : `runPage.skip_${reason}`),
