@@ -1,6 +1,7 @@
 import { asText, isJsonObject, type Json, type JsonObject } from '../core/json.ts';
 import type { Step } from '../definition/schema/steps.ts';
 import type { PinnedRun } from './plan.ts';
+import type { RunState } from './run-state.ts';
 import type { Tolerated } from './step-state.ts';
 
 /** Those of a fleet's `results` that were sent the command and did not succeed. */
@@ -29,4 +30,9 @@ export function toleratedIn(holders: Iterable<{ tolerated?: Tolerated[] }>): Tol
     }
   }
   return byStep.size > 0 ? [...byStep.values()] : undefined;
+}
+
+/** Whether a step, a clean-up or a fleet's instance has failed without stopping the run. */
+export function hadSetback({ blemished, steps }: RunState): boolean {
+  return blemished || toleratedIn(steps.values()) !== undefined;
 }

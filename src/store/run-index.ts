@@ -3,6 +3,7 @@ import { awaitedPeople } from '../engine/awaited.ts';
 import type { RunHeader } from '../engine/header.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import { initialState, isFinal } from '../engine/run-state.ts';
+import { hadSetback } from '../engine/tolerated.ts';
 import type { Message } from '../text/message.ts';
 import { batched } from './batch.ts';
 import type { Database } from './database.ts';
@@ -69,7 +70,7 @@ export function createRunIndex(database: Database, persist: Persist): RunIndex {
       update({ updateOne: { filter: { _id }, update: { $max: { expectedSeq: seq }, $min: { wakeAt } } } }),
 
     settle(pinned, wakeAt) {
-      const { header, seq, status, updatedAt, blemished } = pinned.run;
+      const { header, seq, status, updatedAt } = pinned.run;
       const awaits = awaitedPeople(pinned)?.slice();
       const filter = { _id: header.id, expectedSeq: { $lte: seq }, settledSeq: { $lte: seq } };
       const $set = {
@@ -77,7 +78,7 @@ export function createRunIndex(database: Database, persist: Persist): RunIndex {
         settledSeq: seq,
         wakeAt,
         awaits,
-        ...(isFinal(status) && { endedAt: updatedAt, blemished }),
+        ...(isFinal(status) && { endedAt: updatedAt, hadSetback: hadSetback(pinned.run) }),
       };
       const $unset: Record<string, 1> = isFinal(status) ? { lock: 1, wantsLock: 1 } : {};
       if (wakeAt === undefined) $unset.wakeAt = 1;

@@ -13,6 +13,7 @@ export type RunRow = { id: string } & Pick<
   | 'startedBy'
   | 'startedAt'
   | 'endedAt'
+  | 'hadSetback'
   | 'parentId'
   | 'threadId'
 >;
@@ -37,7 +38,7 @@ export interface RunList {
   projectOf(id: string): Promise<string | undefined>;
 }
 
-const ROW = 'project number runbook mode status startedBy startedAt endedAt parentId threadId';
+const ROW = 'project number runbook mode status startedBy startedAt endedAt hadSetback parentId threadId';
 
 export function createRunList(database: Database): RunList {
   const Runs = runModel(database);

@@ -18,7 +18,8 @@ export interface RunDocument {
   startedBy: Actor;
   startedAt: number;
   endedAt?: number;
-  blemished?: boolean;
+  /** It has ended, and something failed on the way without stopping it. Its journal says what. */
+  hadSetback?: boolean;
   /** It is in its runbook's figures. */
   counted?: boolean;
   /** While it waits for a person: the roles and addresses of those who may be meant. */
@@ -63,7 +64,7 @@ const schema = new Schema<RunDocument>(
     startedBy: { kind: String, id: String, type: { type: String } },
     startedAt: Number,
     endedAt: Number,
-    blemished: Boolean,
+    hadSetback: Boolean,
     counted: Boolean,
     parentId: String,
     isBranch: Boolean,

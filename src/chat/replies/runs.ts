@@ -140,6 +140,7 @@ export function rowsOf(visit: Visit, rows: RunRow[]): Promise<Block[]> {
   const { services, caller, view } = visit;
   return Promise.all(
     rows.map(async (row) => {
+      if (!row.hadSetback) return rowOf(visit, row);
       const family = await services.runs.get({ ...caller, project: row.project }, row.id);
       return rowOf(visit, row, setbackLines(family, view));
     }),
