@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runJson } from '../../src/api/run-json.ts';
 import { runViewJson } from '../../src/api/run-view.ts';
-import { entryOf, needOf } from '../../src/chat/replies/runs.ts';
+import { entryOf, needOf } from '../../src/chat/replies/run-entries.ts';
 import type { Visit } from '../../src/chat/visit.ts';
 import { endNotice } from '../../src/views/run/notices.ts';
 import { paragraph } from '../../src/views/run/words.ts';

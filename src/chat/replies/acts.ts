@@ -15,7 +15,7 @@ import type { Command } from '../words/parse.ts';
 import { folded, mistake } from '../words/typed.ts';
 import { askIfInDoubt } from './doubt.ts';
 import { NO_REPLY, notice, replacing, titled } from './notice.ts';
-import { needOf } from './runs.ts';
+import { needOf } from './run-entries.ts';
 
 export async function actInWords(
   visit: Visit,

@@ -14,7 +14,8 @@ import type { Target, Visit } from '../visit.ts';
 import { firstName, holdsBack, pointsAtItem, runsMentioned } from '../words/doubts.ts';
 import { echo, folded } from '../words/typed.ts';
 import { titled } from './notice.ts';
-import { carrying, choicesOf, entryOf, offers } from './runs.ts';
+import { carrying, choicesOf, offers } from './run-buttons.ts';
+import { entryOf } from './run-entries.ts';
 
 interface Typed {
   action: ActionName;

@@ -6,8 +6,9 @@ import type { Block, Card } from '../../views/card.ts';
 import { fitCard } from '../../views/fit.ts';
 import { footnote, say } from '../../views/run/words.ts';
 import type { Visit } from '../visit.ts';
+import { choicesOf } from './run-buttons.ts';
+import { entryOf, rowOf, rowsOf } from './run-entries.ts';
 import { pickerBlock, runnableOptions } from './runbooks.ts';
-import { choicesOf, entryOf, rowOf, rowsOf } from './runs.ts';
 
 /** Together they stay within a card's blocks. */
 const MOST = { waiting: 8, running: 8, recent: 5 };

@@ -1,43 +1,20 @@
 import { type RunFamily, waitingMember } from '../../engine/family.ts';
-import type { RunHeader } from '../../engine/header.ts';
-import { definitionOf, placeOf } from '../../engine/plan.ts';
-import { isFinal, RUN_STATUSES, type RunStatus, stateOf } from '../../engine/run-state.ts';
-import { type ActionName, awaitsPerson } from '../../engine/step-state.ts';
+import { isFinal, RUN_STATUSES, type RunStatus } from '../../engine/run-state.ts';
+import type { ActionName } from '../../engine/step-state.ts';
 import type { Caller } from '../../services/context.ts';
 import type { RunRow } from '../../services/runs/index.ts';
 import { msg } from '../../text/message.ts';
-import type { Block, Button } from '../../views/card.ts';
-import type { ViewContext } from '../../views/context.ts';
-import { decodePress, encodePress, type Press } from '../../views/press.ts';
-import { cancelButton, logsButton, waitButtons } from '../../views/run/buttons.ts';
-import { progressOf, runCard } from '../../views/run/card.ts';
-import { STATUS_LOOKS } from '../../views/run/identity.ts';
+import type { Button } from '../../views/card.ts';
+import { cancelButton, logsButton } from '../../views/run/buttons.ts';
+import { runCard } from '../../views/run/card.ts';
 import { calledInTest } from '../../views/run/rehearsal.ts';
-import { whoDecides } from '../../views/run/request.ts';
-import { roundOf } from '../../views/run/steps.ts';
-import {
-  aftermathLines,
-  failedCleanupLines,
-  failureLine,
-  setbackLines,
-  warningLines,
-} from '../../views/run/warnings.ts';
-import {
-  bold,
-  code,
-  footnote,
-  joined,
-  type Line,
-  nameOf,
-  oneLine,
-  paragraph,
-  phrase,
-  say,
-} from '../../views/run/words.ts';
+import { footnote, oneLine, paragraph, say } from '../../views/run/words.ts';
 import type { Reply } from '../contract.ts';
 import { keep } from '../notes.ts';
-import { qualified, type Target, type Visit } from '../visit.ts';
+import type { Target, Visit } from '../visit.ts';
 import { cardReply, notice, titled } from './notice.ts';
+import { carrying, choicesOf, detailsButton, privateButtons, threadButtons } from './run-buttons.ts';
+import { entryOf, rowsOf } from './run-entries.ts';
 import { withRunbook } from './runbooks.ts';
 
 const MOST_RUNS = 15;
@@ -121,125 +98,7 @@ export function history(visit: Visit, name: string): Promise<Reply> {
   });
 }
 
-/** A run with what it waits for, and buttons. */
-export function entryOf(visit: Visit, family: RunFamily, buttons: Button[]): Block[] {
-  const { status } = (waitingMember(family) ?? family).run;
-  const headline = headlineOf(visit, { ...family.run.header, status }, definitionOf(family).name);
-  return [
-    paragraph(
-      joined([headline, progressOf(family, visit.view)]),
-      ...needOf(family, visit.view),
-      ...failedCleanupLines(family, visit.view),
-    ),
-    privateButtons(buttons),
-  ];
-}
-
-/** A status alone would pass off a run that left something undone as one that went well. */
-export function rowsOf(visit: Visit, rows: RunRow[]): Promise<Block[]> {
-  const { services, caller, view } = visit;
-  return Promise.all(
-    rows.map(async (row) => {
-      if (!row.hadSetback) return rowOf(visit, row);
-      const family = await services.runs.get({ ...caller, project: row.project }, row.id);
-      return rowOf(visit, row, setbackLines(family, view));
-    }),
-  );
-}
-
-export function rowOf(visit: Visit, row: RunRow, setbacks: Line[] = []): Block {
-  const by = nameOf(visit.view, row.startedBy);
-  const started = phrase(visit.view, 'views.startedBy', { by, time: { time: row.startedAt } });
-  return paragraph(headlineOf(visit, row, row.runbook), started, ...setbacks);
-}
-
-export function needOf(family: RunFamily, view: ViewContext): Line[] {
-  const waiting = waitingMember(family);
-  const { status, header } = family.run;
-  if (status === 'queued' && header.lock)
-    return [phrase(view, 'views.queuedFor', { key: code(header.lock.key) })];
-  const wait = waiting?.run.wait;
-  if (!wait) return [];
-  const state = stateOf(waiting.run, wait.step);
-  if (awaitsPerson(state)) {
-    const message = state.question?.message;
-    return [
-      joined([code(wait.step), message && oneLine(message, 300)]),
-      ...whoDecides(waiting, wait, view, false),
-      ...warningLines(family, view),
-    ];
-  }
-  const key = state.cause === 'unknown' ? 'views.may_have_taken_effect' : 'views.pausedAt';
-  return [
-    phrase(view, key, { step: code(wait.step) }),
-    roundOf(waiting, placeOf(waiting, wait.step).parent, view) ?? [],
-    failureLine(state, view, 200),
-    ...aftermathLines(waiting, view),
-  ];
-}
-
-/** What can be done about the step at which a run waits. */
-export function choicesOf(view: ViewContext, family: RunFamily): Button[] {
-  const waiting = waitingMember(family);
-  const wait = waiting?.run.wait;
-  return [...(wait ? waitButtons(waiting, wait, view) : []), detailsButton(view, family)];
-}
-
-/** A link is a convenience, so a reply goes without one that can't be looked up. */
-export async function threadButtons(
-  { delivery, view }: Pick<Visit, 'delivery' | 'view'>,
-  { id }: RunHeader,
-): Promise<Button[]> {
-  const url = await delivery.linkToRun(id).catch(() => undefined);
-  return url === undefined ? [] : [{ label: say(view, 'views.openThread'), url }];
-}
-
 function familiesOf({ services }: Visit, caller: Caller, rows: RunRow[]): Promise<RunFamily[]> {
   const threads = new Set(rows.map(({ threadId }) => threadId));
   return Promise.all([...threads].map((id) => services.runs.get(caller, id)));
-}
-
-function headlineOf(
-  visit: Visit,
-  { project, number, mode, status }: Pick<RunRow, 'project' | 'number' | 'mode' | 'status'>,
-  name: string,
-): Line {
-  return joined([
-    [
-      `${STATUS_LOOKS[status].icon} `,
-      bold(`${qualified(visit, project, `#${number}`)} ${oneLine(name, 80)}`),
-    ],
-    say(visit.view, `views.status_${status}`),
-    say(visit.view, `views.mode_${mode}`),
-  ]);
-}
-
-function detailsButton(view: ViewContext, { run }: RunFamily): Button {
-  return { label: say(view, 'chat.details'), press: encodePress({ do: 'status', run: run.header.id }) };
-}
-
-/** Leaves only the buttons of the acts that a comment was written for. */
-export function carrying(note: string | undefined, words: string[], buttons: Button[]): Button[] {
-  return buttons.flatMap((button) => {
-    const press = pressOf(button);
-    if (press?.do === 'status') return [button];
-    const isMeant = press?.do === 'act' && words.includes(press.action);
-    return isMeant ? [{ ...button, press: encodePress({ ...press, note }) }] : [];
-  });
-}
-
-export function offers(buttons: Button[], action: ActionName): boolean {
-  return buttons.map(pressOf).some((press) => press?.do === 'act' && press.action === action);
-}
-
-function pressOf(button: Button): Press | undefined {
-  return 'press' in button ? decodePress(button.press) : undefined;
-}
-
-function privateButtons(buttons: Button[]): Block {
-  const marked = buttons.map((button) => {
-    const press = pressOf(button);
-    return press?.do === 'act' ? { ...button, press: encodePress({ ...press, private: true }) } : button;
-  });
-  return { type: 'buttons', buttons: marked };
 }
