@@ -13,8 +13,14 @@ import type { Preview } from './step-state.ts';
 
 const TARGET_LENGTH = 500;
 const DETAIL_LENGTH = 2000;
+/** By its end, so that `SecretId` and `token_name`, which tell an approver what is touched, are not among them. */
+const CREDENTIAL_NAME =
+  /(passw(or)?d|passphrase|token|secret([-_]?(string|value|binary))?|(api|access|private|secret)[-_]?key)$/i;
 
-/** What a step will send. What is not known yet stays as written, and secrets are never known here. */
+/**
+ * What a step will send. What is not known yet stays as written, and secrets are never known here. A whole channel
+ * reads this, so a field that is named like a credential stays as written too.
+ */
 export function previewOf(step: Step, scope: Scope): Preview {
   const { target, detail } = describe(step, scope);
   return {
@@ -25,8 +31,8 @@ export function previewOf(step: Step, scope: Scope): Preview {
 }
 
 function describe(step: Step, scope: Scope): Preview {
-  const show = (value: Json | undefined, known = filler(scope)): string =>
-    value === undefined ? '' : readable(known(value));
+  const show = (value: Json | undefined): string =>
+    value === undefined ? '' : readable(filler(scope)(value));
   switch (step.type) {
     case 'command':
     case 'script':
@@ -36,7 +42,9 @@ function describe(step: Step, scope: Scope): Preview {
       };
     case 'http': {
       const known = filler(scope);
-      const query = Object.entries(step.query).map(([name, value]) => `${name}=${show(value, known)}`);
+      const query = Object.entries(step.query).map(
+        ([name, value]) => `${name}=${readable(known(value, name))}`,
+      );
       const url = query.length > 0 ? `${show(step.url)}?${query.join('&')}` : show(step.url);
       return { target: `${step.method} ${url}`, detail: show(step.body) };
     }
@@ -55,15 +63,18 @@ function describe(step: Step, scope: Scope): Preview {
 
 function commandText(step: StepOf<'command' | 'script'>, scope: Scope): string {
   const known = filler(scope);
-  const env = Object.entries(step.env).map(([name, value]) => `${name}=${JSON.stringify(known(value))}`);
+  const env = Object.entries(step.env).map(
+    ([name, value]) => `${name}=${JSON.stringify(known(value, name))}`,
+  );
   return [...env, fillPlaceholders(scriptOf(step), scope.placeholders ?? {})].join('\n');
 }
 
 /** Fills in templates until there is more than a preview shows: each has a budget, but nothing bounds their sum. */
-function filler(scope: Scope): (value: Json) => Json {
+function filler(scope: Scope): (value: Json, name?: string) => Json {
   let room = DETAIL_LENGTH;
-  return function known(value): Json {
-    if (Array.isArray(value)) return value.map(known);
+  return function known(value, name = ''): Json {
+    if (CREDENTIAL_NAME.test(name)) return value;
+    if (Array.isArray(value)) return value.map((item) => known(item));
     if (isJsonObject(value)) return mapValues(value, known);
     if (typeof value !== 'string' || room < 0) return value;
     const filled = fill(value, scope);
