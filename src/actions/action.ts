@@ -6,9 +6,6 @@ import type { Outcome, Task } from '../engine/task.ts';
 /** The reason for an abort that leaves the work running, for another process to find. */
 export const HANDOVER = 'handover';
 
-/** What stands for a secret in any output. */
-export const MASK = '[masked]';
-
 export interface ActionContext<Kind extends Connection | undefined> {
   connection: Kind;
   /** Fires on a cancel, perhaps before a resumed task begins; or with `HANDOVER`. */

@@ -1,3 +1,4 @@
+import { isCredentialName } from '../core/credentials.ts';
 import { isJsonObject, type Json, mapValues } from '../core/json.ts';
 import type { Step, StepOf } from '../definition/schema/steps.ts';
 import { scriptOf } from '../definition/sources.ts';
@@ -13,13 +14,12 @@ import type { Preview } from './step-state.ts';
 
 const TARGET_LENGTH = 500;
 const DETAIL_LENGTH = 2000;
-/** By its end, so that `SecretId` and `token_name`, which tell an approver what is touched, are not among them. */
-const CREDENTIAL_NAME =
-  /(passw(or)?d|passphrase|token|secret([-_]?(string|value|binary))?|(api|access|private|secret)[-_]?key)$/i;
+/** The names after a dot or an opening bracket and quote: `password` in `steps.mint.password`. */
+const FIELD_READ = /(?<=\.|\[['"])[\w-]+/g;
 
 /**
  * What a step will send. What is not known yet stays as written, and secrets are never known here. A whole channel
- * reads this, so a field that is named like a credential stays as written too.
+ * reads this, so a value that comes from or goes to a name like a credential's stays as written too.
  */
 export function previewOf(step: Step, scope: Scope): Preview {
   const { target, detail } = describe(step, scope);
@@ -73,7 +73,7 @@ function commandText(step: StepOf<'command' | 'script'>, scope: Scope): string {
 function filler(scope: Scope): (value: Json, name?: string) => Json {
   let room = DETAIL_LENGTH;
   return function known(value, name = ''): Json {
-    if (CREDENTIAL_NAME.test(name)) return value;
+    if (isCredentialName(name)) return value;
     if (Array.isArray(value)) return value.map((item) => known(item));
     if (isJsonObject(value)) return mapValues(value, known);
     if (typeof value !== 'string' || room < 0) return value;
@@ -84,12 +84,17 @@ function filler(scope: Scope): (value: Json, name?: string) => Json {
 }
 
 function fill(template: string, scope: Scope): Json {
+  if (readsCredential(template)) return renderKnown(template, scope, readsCredential);
   try {
     return renderValue(template, scope);
   } catch (error) {
     if (error instanceof ExpressionError) return renderKnown(template, scope);
     throw error;
   }
+}
+
+function readsCredential(source: string): boolean {
+  return source.match(FIELD_READ)?.some(isCredentialName) ?? false;
 }
 
 function readable(value: Json): string {

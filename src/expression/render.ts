@@ -42,8 +42,12 @@ export function renderFields(fields: JsonObject, scope: Scope): JsonObject {
   return mapValues(fields, (value) => renderDeep(value, scope));
 }
 
-/** For previews: what can't be evaluated yet stays as written. */
-export function renderKnown(template: string, scope: Scope): string {
+/** For previews: what can't be evaluated yet stays as written, and so does what `isWithheld`. */
+export function renderKnown(
+  template: string,
+  scope: Scope,
+  isWithheld?: (source: string) => boolean,
+): string {
   resetBudget();
   const frame: Frame = { scope };
   const render = (statement: Statement): string => {
@@ -53,9 +57,15 @@ export function renderKnown(template: string, scope: Scope): string {
   };
   const renderOrKeep = (statement: Statement): string => {
     const child = statement.typename === 'Output' ? statement.children[0] : undefined;
-    return child?.typename === 'Print' ? orElse(() => render(statement), child.source) : render(statement);
+    if (child?.typename !== 'Print') return render(statement);
+    return isWithheld?.(child.source) ? child.source : orElse(() => render(statement), child.source);
   };
-  return orElse(() => parseTemplate(template).children.map(renderOrKeep).join(''), template);
+  return orElse(() => {
+    const { children } = parseTemplate(template);
+    // A tag could pass a withheld value on under another name.
+    const hasTags = children.some(({ typename }) => typename !== 'Output');
+    return hasTags && isWithheld?.(template) ? template : children.map(renderOrKeep).join('');
+  }, template);
 }
 
 function orElse(render: () => string, written: string): string {

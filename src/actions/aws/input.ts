@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { MASK } from '../../core/credentials.ts';
 import { asText, isJsonObject, type Json, type JsonObject, mapValues, own } from '../../core/json.ts';
 import { formatPath, type Problem } from '../../core/refusal.ts';
 import { type Message, type MessageKey, msg } from '../../text/message.ts';
 import { withSuggestion } from '../../text/nearest.ts';
 import { shorten } from '../../text/shorten.ts';
-import { MASK } from '../action.ts';
 import { widensRequest } from './empty.ts';
 import { type Operation, requiredMembers, type Shape, structureName } from './operation.ts';
 

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
+import { MASK } from '../../core/credentials.ts';
 import { isJsonObject, type Json, type JsonObject, mapValues } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { msg } from '../../text/message.ts';
-import { MASK } from '../action.ts';
 import { isSecret, isSecretEntry } from './mask.ts';
 import type { Shape } from './operation.ts';
 

@@ -1,9 +1,9 @@
+import { MASK } from '../../core/credentials.ts';
 import type { Json } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { HttpConnection } from '../../definition/schema/connection.ts';
 import { ExpressionError } from '../../expression/index.ts';
 import type { Message, MessageParam } from '../../text/message.ts';
-import { MASK } from '../action.ts';
 
 export type Mask = (text: string) => string;
 

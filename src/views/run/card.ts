@@ -1,4 +1,5 @@
-import { isJsonObject } from '../../core/json.ts';
+import { isCredentialName, MASK } from '../../core/credentials.ts';
+import { isJsonObject, own } from '../../core/json.ts';
 import { placedSteps } from '../../definition/tree.ts';
 import { type RunFamily, waitingMember } from '../../engine/family.ts';
 import { definitionOf, mainSteps, type PinnedRun } from '../../engine/plan.ts';
@@ -89,11 +90,13 @@ export function alertOf({ run }: PinnedRun): Block {
   return paragraph(line.length > 0 && ['🔔 ', ...line]);
 }
 
-export function inputsOf({ run }: PinnedRun, context: ViewContext): Block {
-  const inputs = Object.entries(run.header.inputs);
+export function inputsOf(pinned: PinnedRun, context: ViewContext): Block {
+  const inputs = Object.entries(pinned.run.header.inputs);
+  const isCredential = (name: string): boolean =>
+    isCredentialName(name) && own(definitionOf(pinned).inputs, name)?.type === 'string';
   const facts = inputs
     .slice(0, MOST_INPUTS)
-    .map(([label, value]) => ({ label, value: [oneLine(value, 200)] }));
+    .map(([label, value]) => ({ label, value: [isCredential(label) ? MASK : oneLine(value, 200)] }));
   const count = inputs.length - MOST_INPUTS;
   if (count > 0) facts.push({ label: '…', value: [say(context, 'views.andMore', { count })] });
   return { type: 'facts', facts };
