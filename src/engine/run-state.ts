@@ -142,6 +142,15 @@ export function wentPastFailure(run: RunState, name: string): boolean {
   return isBlemish(stateOf(run, name)) && !run.failedCleanup.some(({ step }) => step === name);
 }
 
+/** What a step may have done without completing. An unknown outcome joins this once nobody is asked to judge it. */
+export function aftermathOf(
+  { ending }: RunState,
+  { aftermath, cause, status }: StepState,
+): StepState['aftermath'] {
+  const isLeftUnknown = cause === 'unknown' && (ending !== undefined || status === 'skipped');
+  return aftermath ?? (isLeftUnknown ? 'may_have_taken_effect' : undefined);
+}
+
 export function stateOf(run: RunState, step: { name: string } | string): StepState {
   return run.steps.get(typeof step === 'string' ? step : step.name) ?? UNSTARTED;
 }

@@ -1,6 +1,6 @@
 import type { RunFamily } from '../../engine/family.ts';
 import type { PinnedRun } from '../../engine/plan.ts';
-import { type FailedCleanup, wentPastFailure } from '../../engine/run-state.ts';
+import { aftermathOf, type FailedCleanup, wentPastFailure } from '../../engine/run-state.ts';
 import type { StepState } from '../../engine/step-state.ts';
 import { toleratedIn } from '../../engine/tolerated.ts';
 import type { Message } from '../../text/message.ts';
@@ -41,10 +41,11 @@ export function endingLines(pinned: PinnedRun, context: ViewContext): Line[] {
   ];
 }
 
-/** What has failed without stopping the run. Whoever is asked to let it go on may never have seen its card. */
+/** What the run has gone past or left in doubt. Whoever is asked to let it go on may never have seen its card. */
 export function setbackLines(pinned: PinnedRun, context: ViewContext): Line[] {
   return [
     blemishLine(pinned, context),
+    ...aftermathLines(pinned, context),
     ...toleratedLines(pinned, context),
     failedCleanupLine(pinned, context),
   ];
@@ -75,11 +76,10 @@ export function calleesOf({ children }: RunFamily): RunFamily[] {
 
 /** The steps that may have acted although they did not complete. It belongs beside every Retry button. */
 export function aftermathLines({ run }: PinnedRun, context: ViewContext): Line[] {
-  const { ending, wait } = run;
-  const doubts = [...run.steps].flatMap(([name, { aftermath, cause }]) => {
-    const doubt = aftermath ?? (ending && cause === 'unknown' ? 'may_have_taken_effect' : undefined);
+  const doubts = [...run.steps].flatMap(([name, state]) => {
+    const doubt = aftermathOf(run, state);
     // The lines about the wait itself say this one.
-    const isSaid = wait?.step === name && cause === 'unknown' && doubt === 'may_have_taken_effect';
+    const isSaid = run.wait?.step === name && state.cause === 'unknown' && doubt === 'may_have_taken_effect';
     return doubt && !isSaid ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
   });
   return firstOf(doubts, context);

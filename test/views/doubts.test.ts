@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { rowsOf } from '../../src/chat/replies/run-entries.ts';
+import type { Visit } from '../../src/chat/visit.ts';
+import { hadSetback } from '../../src/engine/tolerated.ts';
+import type { RunRow } from '../../src/services/runs/index.ts';
+import { msg } from '../../src/text/message.ts';
+import { begin, gate, http } from './begin.ts';
+import { textOf } from './reading.ts';
+
+const DOUBT = /replay may have taken effect/g;
+
+function loseReply(...later: object[]) {
+  const run = begin({ steps: [http('replay', { method: 'POST' }), ...later] });
+  const error = msg('engine.assertion', { message: 'No reply.' });
+  run.world.answer(run.world.tasks()[0], { kind: 'unknown', error });
+  return run;
+}
+
+test('an approver is told that a skipped step may have taken effect', () => {
+  const run = loseReply(gate());
+  run.act('skip');
+  expect(textOf(run.notice()).match(DOUBT)).toHaveLength(1);
+});
+
+test.each(['skip', 'cancel'])(
+  'the history keeps the doubt about an unknown outcome after a %s',
+  async (action) => {
+    const run = loseReply();
+    run.act(action);
+    const family = run.world.family(run.id);
+    const { header, status } = family.run;
+    const services = { runs: { get: async () => family } };
+    const visit = { view: run.context, caller: { project: header.project }, services } as unknown as Visit;
+    const row: RunRow = { ...header, status, hadSetback: hadSetback(family.run) };
+    const history = { ...run.card(), blocks: await rowsOf(visit, [row]) };
+    for (const card of [run.card(), history]) expect(textOf(card).match(DOUBT)).toHaveLength(1);
+  },
+);
+
+test('a retry that works ends the doubt', () => {
+  const run = loseReply(gate());
+  run.act('retry');
+  run.succeed();
+  expect(textOf(run.notice())).not.toMatch(DOUBT);
+  run.act('approve');
+  expect(hadSetback(run.world.family(run.id).run)).toBe(false);
+});
