@@ -18,7 +18,7 @@ export interface RunDocument {
   startedBy: Actor;
   startedAt: number;
   endedAt?: number;
-  /** It has ended, and something failed on the way without stopping it. Its journal says what. */
+  /** It has ended with something that its status does not tell, such as a skipped failure or a doubt. */
   hadSetback?: boolean;
   /** It is in its runbook's figures. */
   counted?: boolean;
