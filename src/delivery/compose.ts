@@ -19,7 +19,7 @@ import { calledInTest } from '../views/run/rehearsal.ts';
 import { waitNotice } from '../views/run/wait-notice.ts';
 import { footnote, say } from '../views/run/words.ts';
 import { emailsOf, localeOfPerson } from './addressing.ts';
-import { changeAt, runAt, storyOf } from './history.ts';
+import { callersOf, changeAt, runAt, storyOf } from './history.ts';
 import type { Runtime } from './options.ts';
 
 export interface Composed {
@@ -108,10 +108,10 @@ async function noticeOf(
       return final(messageNotice(pinned, change.message, context));
     case 'page_failed':
       return final(pageFailedNotice(pinned, change.error, context));
-    case 'failure_passed':
-      return final(
-        cleanupNotice({ ...pinned, run: await runAt(store, pinned.run, subject) }, change.step, context),
-      );
+    case 'failure_passed': {
+      const run = await runAt(store, pinned.run, subject);
+      return final(cleanupNotice({ ...pinned, run }, change.step, await callersOf(store, run), context));
+    }
     default:
       return undefined;
   }

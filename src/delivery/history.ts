@@ -54,7 +54,8 @@ export async function storyOf(
   return run.wait && { run, definitions, wait: run.wait, closedBy, callers: await callersOf(store, run) };
 }
 
-async function callersOf(store: RunStore, { header }: RunState): Promise<PinnedRun[]> {
+/** The runs that wait for this one, nearest first. */
+export async function callersOf(store: RunStore, { header }: RunState): Promise<PinnedRun[]> {
   const caller = header.parent?.kind === 'sync' ? await store.reader.read(header.parent.id) : undefined;
   return caller ? [caller, ...(await callersOf(store, caller.run))] : [];
 }

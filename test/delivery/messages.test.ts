@@ -75,6 +75,26 @@ describe('a run in a channel', () => {
     ]);
   });
 
+  const untidy = { steps: [gate()], finally: [broken()] };
+  test.each([
+    ['its own clean-up', untidy, BO, ['@bo@', '@ann@']],
+    [
+      "a callee's clean-up",
+      { steps: [{ name: 'sub', type: 'call', runbook: 'untidy' }] },
+      BO,
+      ['@bo@', '@ann@'],
+    ],
+    ['the clean-up, and the starter only once', untidy, ANN, ['@ann@']],
+  ])('tells whoever cancelled it of a failure in %s', async (_, main, by, notified) => {
+    const { slack, start, shown, act } = await publishing();
+    const id = await start(main, { others: { untidy } });
+    await expect.poll(() => newsOf(slack.in('ops')), PATIENTLY).toContain('Approval needed: gate');
+    await act(id, 'cancel', by);
+    await shown(id, 'cancelled');
+    const alarm = slack.messages.find(({ broadcast }) => broadcast);
+    expect(textOf(alarm.card).match(/@\w+@/g)).toEqual(notified);
+  });
+
   test("has its child's request in its own thread, closed by a cancel of the parent", async () => {
     const { slack, start, shown, act } = await publishing();
     const id = await start(

@@ -10,7 +10,7 @@ import { failureBlocks } from './failure.ts';
 import { STATUS_LOOKS, summaryOf, titleOf } from './identity.ts';
 import { childName } from './steps.ts';
 import { endingLines, errorText } from './warnings.ts';
-import { bold, code, footnote, joined, paragraph, phrase, say } from './words.ts';
+import { bold, code, footnote, joined, type Line, nameOf, paragraph, phrase, say } from './words.ts';
 
 /** Leaves room for the lines that name the run. */
 const MESSAGE_LENGTH = CARD_LIMITS.characters - 500;
@@ -68,12 +68,26 @@ export function endNotice(pinned: PinnedRun, context: ViewContext): Card {
 }
 
 /** `pinned` is the run as it was when the step failed. */
-export function cleanupNotice(pinned: PinnedRun, step: string, context: ViewContext): Card {
+export function cleanupNotice(
+  pinned: PinnedRun,
+  step: string,
+  callers: PinnedRun[],
+  context: ViewContext,
+): Card {
   return alarm(pinned, say(context, 'views.cleanupStepFailed', { step }), context, [
     ...failureBlocks(pinned, step, context),
     paragraph(say(context, 'views.cleanupAdvice')),
     { type: 'buttons', buttons: [logsButton(pinned, context, step)] },
+    footnote(cancelledBy([pinned, ...callers], context)),
   ]);
+}
+
+/** Whoever cancelled has taken the run over, and counts on its clean-up. The starter is named anyway. */
+function cancelledBy(runs: PinnedRun[], context: ViewContext): Line {
+  const cancelled = runs.find(({ run }) => run.ending?.by)?.run;
+  const by = cancelled?.ending?.by;
+  if (!by || by.id === cancelled.header.startedBy.id) return [];
+  return phrase(context, 'views.did_cancel', { by: nameOf(context, by, true) });
 }
 
 export function pageFailedNotice(pinned: PinnedRun, error: Message, context: ViewContext): Card {

@@ -58,7 +58,7 @@ export function recovering(stage: Stage) {
     await stage.wendy.presses(card, 'Cancel run');
     await run.card('Cancelled', /wendy.* cancelled the run/, 'Clean-up failed at undrain');
     const alarm = await run.thread('Clean-up failed: undrain', 'upstream is not ready');
-    expect(alarm.pings ?? ['alice']).toEqual(['alice']);
+    expect(alarm.pings ?? ['wendy', 'alice']).toEqual(['wendy', 'alice']);
     expect(runbook.sent('restart')).toEqual([]);
   });
 
