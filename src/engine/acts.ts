@@ -20,6 +20,7 @@ import { type ChildLink, isFinal, stateOf } from './run-state.ts';
 import { awaitsPerson, isBehind } from './step-state.ts';
 import { approve, reject } from './steps/approval.ts';
 import { answer } from './steps/ask.ts';
+import { itemAt } from './steps/for-each.ts';
 import { stepsToRetry } from './steps/parallel.ts';
 import { emit, type Turn } from './turn.ts';
 
@@ -69,8 +70,15 @@ function skipByHand(turn: Turn, act: Act, step: Step): void {
   noteAuthority(turn, authorizeBypass(turn, unpassedGates(turn, skipped), act));
 
   record(turn, act, step);
+  if (stateOf(turn.run, step).cause === 'unknown') leaveDoubt(turn, step);
   end(turn, step, { status: 'skipped', skipReason: wholeItem ? 'item' : 'person', unrepeatable: false });
   passOver(turn, skipped, 'item');
+}
+
+/** The run keeps it, as the step's own state is gone with the round. */
+function leaveDoubt(turn: Turn, { name }: Step): void {
+  const item = itemAt(turn, name);
+  emit(turn, { type: 'doubts_left', doubts: [{ step: name, items: item === undefined ? [] : [item] }] });
 }
 
 function cancel(turn: Turn, act: Act): void {

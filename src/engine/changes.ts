@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../core/json.ts';
 import type { Inputs } from '../definition/schema/input.ts';
 import type { Recipients } from '../definition/schema/values.ts';
 import type { Message } from '../text/message.ts';
-import type { ChildEnd, ChildRequest, Ending, FailedCleanup, RunStatus, Wait } from './run-state.ts';
+import type { ChildEnd, ChildRequest, Ending, RunStatus, StepItems, Wait } from './run-state.ts';
 import type { ActionName, Preview, StepResult, StepState, Tolerated } from './step-state.ts';
 
 /**
@@ -22,6 +22,7 @@ type RunChange =
   | { type: 'page_failed'; error: Message }
   | { type: 'ending_decided'; ending: Ending }
   | { type: 'loosely_approved' }
+  | { type: 'doubts_left'; doubts: StepItems[] }
   | { type: 'variables_set'; vars: JsonObject }
   | { type: 'notified'; step: string; message: string; to?: Recipients; broadcast: boolean }
   | { type: 'steps_passed_over'; steps: string[]; reason: NonNullable<StepResult['skipReason']> }
@@ -82,7 +83,7 @@ type RequestChange =
 type ChildChange =
   | { type: 'child_requested'; child: ChildRequest }
   | { type: 'child_cancelled'; id: string; abandon: boolean }
-  | { type: 'child_ended'; id: string; end: ChildEnd; failedCleanup?: FailedCleanup[] };
+  | { type: 'child_ended'; id: string; end: ChildEnd; failedCleanup?: StepItems[] };
 
 /** The changes of one decision, stored together or not at all. */
 export interface Entry {

@@ -86,6 +86,7 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
     looselyApproved: run.looselyApproved,
     blemished: [...run.steps.keys()].some((name) => wentPastFailure(run, name)),
     failedCleanup: run.failedCleanup,
+    doubts: run.doubts,
     tolerated: toleratedIn(states),
   };
 }

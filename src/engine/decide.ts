@@ -7,7 +7,7 @@ import { runSteps } from './flow.ts';
 import { draftOf } from './fold.ts';
 import { mainSteps, placeOf } from './plan.ts';
 import { isFinal, type RunState, type RunStatus, stateOf } from './run-state.ts';
-import { failedCleanupOf, receiveCallReport } from './steps/call.ts';
+import { inCallersTerms, receiveCallReport } from './steps/call.ts';
 import { receiveOutcome, recoverRequest } from './steps/outcome.ts';
 import { adoptBranch } from './steps/parallel.ts';
 import { firstFailure } from './steps/rounds.ts';
@@ -94,8 +94,10 @@ function receiveReport(turn: Turn, id: string, report: ChildReport): void {
     type: 'child_ended',
     id,
     end: child.kind === 'branch' ? adoptBranch(turn, report, end) : end,
-    failedCleanup: failedCleanupOf(turn, child, report),
+    failedCleanup: inCallersTerms(turn, child, report.failedCleanup),
   });
+  const doubts = inCallersTerms(turn, child, report.doubts);
+  if (doubts) emit(turn, { type: 'doubts_left', doubts });
   if (report.looselyApproved && !turn.run.looselyApproved) emit(turn, { type: 'loosely_approved' });
 
   const step = child.step === undefined ? undefined : placeOf(turn, child.step).step;

@@ -1,6 +1,6 @@
 import type { Actor, Role, Surface } from '../core/actor.ts';
 import type { Json, JsonObject } from '../core/json.ts';
-import type { ChildEnd, FailedCleanup } from './run-state.ts';
+import type { ChildEnd, StepItems } from './run-state.ts';
 import type { ActionName, Aftermath, Gate, StepState, Tolerated } from './step-state.ts';
 import type { Outcome } from './task.ts';
 
@@ -38,7 +38,8 @@ export interface ChildReport extends ChildEnd {
   looselyApproved?: boolean;
   blemished?: boolean;
   tolerated?: Tolerated[];
-  failedCleanup?: FailedCleanup[];
+  failedCleanup?: StepItems[];
+  doubts?: StepItems[];
 }
 
 /** All but `act` may arrive late or twice, and then change nothing. */

@@ -1,6 +1,6 @@
 import type { Change, Entry } from './changes.ts';
 import { cleared, foldStep } from './fold-step.ts';
-import { type ChildLink, type FailedCleanup, type RunState, stateOf } from './run-state.ts';
+import { type ChildLink, type RunState, type StepItems, stateOf } from './run-state.ts';
 import { isBlemish, type StepState } from './step-state.ts';
 
 export function fold(run: RunState, entries: readonly Entry[]): RunState {
@@ -43,6 +43,9 @@ export function apply(run: RunState, change: Change, at: number): void {
       break;
     case 'loosely_approved':
       run.looselyApproved = true;
+      break;
+    case 'doubts_left':
+      run.doubts = change.doubts.reduce(merged, run.doubts);
       break;
     case 'notified':
     case 'page_failed':
@@ -133,12 +136,16 @@ export function apply(run: RunState, change: Change, at: number): void {
   }
 }
 
-function noteFailedCleanup(run: RunState, { step, items }: FailedCleanup): void {
-  const byStep = new Map(run.failedCleanup.map((failed) => [failed.step, failed]));
+function noteFailedCleanup(run: RunState, failed: StepItems): void {
+  run.failedCleanup = merged(run.failedCleanup, failed);
+  run.blemished = true;
+}
+
+function merged(noted: StepItems[], { step, items }: StepItems): StepItems[] {
+  const byStep = new Map(noted.map((one) => [one.step, one]));
   const earlier = byStep.get(step)?.items ?? [];
   byStep.set(step, { step, items: [...new Set([...earlier, ...items])] });
-  run.failedCleanup = [...byStep.values()];
-  run.blemished = true;
+  return [...byStep.values()];
 }
 
 /** A failure no longer counts once its step has been run again. */

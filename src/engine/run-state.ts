@@ -104,13 +104,15 @@ export interface RunState {
   /** A step stayed failed, or was skipped after failing. */
   blemished: boolean;
   /** The clean-up steps that have failed, in any round. */
-  failedCleanup: FailedCleanup[];
+  failedCleanup: StepItems[];
+  /** The steps that were skipped with their outcome unknown, in any round. */
+  doubts: StepItems[];
 }
 
-export interface FailedCleanup {
+export interface StepItems {
   /** A step of a called runbook is named `runbook/step`. */
   step: string;
-  /** Labels of the items that it failed for, if it or the call to its runbook is in a `for_each`. */
+  /** Labels of the items that it concerns, if it or the call to its runbook is in a `for_each`. */
   items: string[];
 }
 
@@ -130,6 +132,7 @@ export function initialState(header: RunHeader): RunState {
     looselyApproved: parent?.looselyApproved ?? false,
     blemished: false,
     failedCleanup: [],
+    doubts: [],
   };
 }
 
@@ -142,12 +145,12 @@ export function wentPastFailure(run: RunState, name: string): boolean {
   return isBlemish(stateOf(run, name)) && !run.failedCleanup.some(({ step }) => step === name);
 }
 
-/** What a step may have done without completing. An unknown outcome joins this once nobody is asked to judge it. */
+/** What a step may have done without completing. An unknown outcome joins this when the run ends before anyone has judged it. */
 export function aftermathOf(
   { ending }: RunState,
   { aftermath, cause, status }: StepState,
 ): StepState['aftermath'] {
-  const isLeftUnknown = cause === 'unknown' && (ending !== undefined || status === 'skipped');
+  const isLeftUnknown = cause === 'unknown' && ending !== undefined && status !== 'skipped';
   return aftermath ?? (isLeftUnknown ? 'may_have_taken_effect' : undefined);
 }
 

@@ -36,6 +36,9 @@ export function toleratedIn(holders: Iterable<{ tolerated?: Tolerated[] }>): Tol
 export function hadSetback(run: RunState): boolean {
   const states = [...run.steps.values()];
   return (
-    run.blemished || toleratedIn(states) !== undefined || states.some((state) => aftermathOf(run, state))
+    run.blemished ||
+    run.doubts.length > 0 ||
+    toleratedIn(states) !== undefined ||
+    states.some((state) => aftermathOf(run, state))
   );
 }

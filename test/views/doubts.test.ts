@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { rowsOf } from '../../src/chat/replies/run-entries.ts';
 import type { Visit } from '../../src/chat/visit.ts';
+import { waitingMember } from '../../src/engine/family.ts';
 import { hadSetback } from '../../src/engine/tolerated.ts';
 import type { RunRow } from '../../src/services/runs/index.ts';
 import { msg } from '../../src/text/message.ts';
@@ -44,4 +45,25 @@ test('a retry that works ends the doubt', () => {
   expect(textOf(run.notice())).not.toMatch(DOUBT);
   run.act('approve');
   expect(hadSetback(run.world.family(run.id).run)).toBe(false);
+});
+
+const refund = http('refund', { method: 'POST' });
+const callee = { name: 'sub', type: 'call', runbook: 'child' };
+const each = (step: object) => ({ name: 'each', type: 'for_each', items: ['a', 'b'], steps: [step] });
+
+test.each([
+  ['refund (item: a)', 'skip', each(refund)],
+  ['refund (item: a)', 'skip_item', each(refund)],
+  ['child/refund', 'skip', callee],
+  ['child/refund (item: a)', 'skip', each(callee)],
+])('the doubt about %s outlasts its round or its run after a %s', (named, action, step) => {
+  const run = begin({ steps: [step, gate()] }, { others: { child: { steps: [refund] } } });
+  const error = msg('engine.assertion', { message: 'No reply.' });
+  run.world.answer(run.world.tasks()[0], { kind: 'unknown', error });
+  run.act(action, {}, waitingMember(run.world.family(run.id)).run.header.id);
+  if (step !== callee) run.succeed();
+  const request = run.notice();
+  run.act('approve');
+  for (const card of [request, run.card()])
+    expect(textOf(card).match(/.* may have taken effect/g)).toEqual([`⚠️ ${named} may have taken effect`]);
 });

@@ -11,7 +11,7 @@ import { callersOf } from '../lineage.ts';
 import { definitionOf } from '../plan.ts';
 import { previewOf } from '../preview.ts';
 import { complete, end, fail } from '../results.ts';
-import { type ChildLink, type ChildRequest, type FailedCleanup, stateOf } from '../run-state.ts';
+import { type ChildLink, type ChildRequest, type StepItems, stateOf } from '../run-state.ts';
 import { ownScope } from '../scope.ts';
 import { admitOrRefuse } from '../size.ts';
 import { emit, type Turn } from '../turn.ts';
@@ -39,15 +39,15 @@ export function requestCall(turn: Turn, request: Omit<ChildRequest, 'id'>, given
   emit(turn, { type: 'child_requested', child: { ...request, id: nextChildId(turn.run), inputs } });
 }
 
-/** A callee's failed clean-up, in its caller's terms. The caller's card is the only one that people see. */
-export function failedCleanupOf(
+/** What a callee says of its steps, in its caller's terms. The caller's card is the only one that people see. */
+export function inCallersTerms(
   turn: Turn,
   child: ChildLink,
-  { failedCleanup }: ChildReport,
-): FailedCleanup[] | undefined {
-  if (!failedCleanup?.length || child.step === undefined) return undefined;
+  reported: StepItems[] | undefined,
+): StepItems[] | undefined {
+  if (!reported?.length || child.step === undefined) return undefined;
   const item = itemAt(turn, child.step);
-  return failedCleanup.map(({ step, items }) => ({
+  return reported.map(({ step, items }) => ({
     step: step.includes('/') ? step : `${child.runbook}/${step}`,
     items: item === undefined ? items : items.length === 0 ? [item] : items.map((own) => `${item}/${own}`),
   }));

@@ -1,6 +1,6 @@
 import type { RunFamily } from '../../engine/family.ts';
 import type { PinnedRun } from '../../engine/plan.ts';
-import { aftermathOf, type FailedCleanup, wentPastFailure } from '../../engine/run-state.ts';
+import { aftermathOf, type StepItems, wentPastFailure } from '../../engine/run-state.ts';
 import type { StepState } from '../../engine/step-state.ts';
 import { toleratedIn } from '../../engine/tolerated.ts';
 import type { Message } from '../../text/message.ts';
@@ -78,11 +78,16 @@ export function calleesOf({ children }: RunFamily): RunFamily[] {
 export function aftermathLines({ run }: PinnedRun, context: ViewContext): Line[] {
   const doubts = [...run.steps].flatMap(([name, state]) => {
     const doubt = aftermathOf(run, state);
-    // The lines about the wait itself say this one.
-    const isSaid = run.wait?.step === name && state.cause === 'unknown' && doubt === 'may_have_taken_effect';
+    // The lines about the wait itself say this one, or after a skip, the run's own doubts.
+    const isPutToPeople =
+      run.wait?.step === name || state.skipReason === 'person' || state.skipReason === 'item';
+    const isSaid = isPutToPeople && state.cause === 'unknown' && doubt === 'may_have_taken_effect';
     return doubt && !isSaid ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
   });
-  return firstOf(doubts, context);
+  const skipped = run.doubts.map((doubt) =>
+    phrase(context, 'views.may_have_taken_effect', { step: withItems(doubt, context) }),
+  );
+  return firstOf([...doubts, ...skipped], context);
 }
 
 /** Within `max_errors` a fleet's step completes, and its tick would read as "on every instance". */
@@ -118,7 +123,7 @@ function failedCleanupLine({ run: { failedCleanup } }: PinnedRun, context: ViewC
 }
 
 /** A later round may show a tick for the same step. */
-function withItems({ step, items }: FailedCleanup, context: ViewContext): Line {
+function withItems({ step, items }: StepItems, context: ViewContext): Line {
   if (items.length === 0) return [code(step)];
   return phrase(context, 'views.forItems', {
     step: code(step),
