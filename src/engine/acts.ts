@@ -13,6 +13,7 @@ import {
 import type { Act } from './events.ts';
 import { awaitedChildren } from './family.ts';
 import { unpassedGates, unskippableIn } from './gates.ts';
+import { keepDoubt } from './jump.ts';
 import { placeOf } from './plan.ts';
 import { findOutOfStarts } from './repeats.ts';
 import { end, passOver } from './results.ts';
@@ -20,7 +21,6 @@ import { type ChildLink, isFinal, stateOf } from './run-state.ts';
 import { awaitsPerson, isBehind } from './step-state.ts';
 import { approve, reject } from './steps/approval.ts';
 import { answer } from './steps/ask.ts';
-import { itemAt } from './steps/for-each.ts';
 import { stepsToRetry } from './steps/parallel.ts';
 import { emit, type Turn } from './turn.ts';
 
@@ -70,15 +70,9 @@ function skipByHand(turn: Turn, act: Act, step: Step): void {
   noteAuthority(turn, authorizeBypass(turn, unpassedGates(turn, skipped), act));
 
   record(turn, act, step);
-  if (stateOf(turn.run, step).cause === 'unknown') leaveDoubt(turn, step);
+  keepDoubt(turn, step);
   end(turn, step, { status: 'skipped', skipReason: wholeItem ? 'item' : 'person', unrepeatable: false });
   passOver(turn, skipped, 'item');
-}
-
-/** The run keeps it, as the step's own state is gone with the round. */
-function leaveDoubt(turn: Turn, { name }: Step): void {
-  const item = itemAt(turn, name);
-  emit(turn, { type: 'doubts_left', doubts: [{ step: name, items: item === undefined ? [] : [item] }] });
 }
 
 function cancel(turn: Turn, act: Act): void {

@@ -15,8 +15,9 @@ import {
   placeOf,
 } from './plan.ts';
 import { stepsReadBy } from './reads.ts';
-import { type ChildLink, isFinal, stateOf, wentPastFailure } from './run-state.ts';
+import { type ChildLink, isFinal, type RunState, type StepItems, stateOf } from './run-state.ts';
 import { startingNames, type Viewpoint } from './scope.ts';
+import { abandonedCleanup, wentPastFailure } from './setbacks.ts';
 import type { StepState } from './step-state.ts';
 import { finishedPart } from './steps/parallel.ts';
 import { toleratedIn } from './tolerated.ts';
@@ -86,9 +87,15 @@ export function reportOf(child: PinnedRun): ChildReport | undefined {
     looselyApproved: run.looselyApproved,
     blemished: [...run.steps.keys()].some((name) => wentPastFailure(run, name)),
     failedCleanup: run.failedCleanup,
-    doubts: run.doubts,
+    abandoned: abandonedCleanup(run),
+    doubts: completed && !isBranch ? [...run.doubts, ...cutOffIn(run)] : run.doubts,
     tolerated: toleratedIn(states),
   };
+}
+
+/** The requests that were stopped after they were sent. A call that completes has no aftermath to stand for them. */
+function cutOffIn({ steps }: RunState): StepItems[] {
+  return [...steps].filter(([, { aftermath }]) => aftermath).map(([step]) => ({ step, items: [] }));
 }
 
 function branchOf(view: Viewpoint, { step: name, branch: index }: ChildLink): Parentage['branch'] {

@@ -88,8 +88,8 @@ function handle(turn: Turn, event: RunEvent): void {
 function receiveReport(turn: Turn, id: string, report: ChildReport): void {
   const child = turn.run.children.find((link) => link.id === id && !link.ended);
   if (!child) return;
-  const { status, number, error, cause, calls, branches } = report;
-  const end = { status, number, error, cause, calls, branches };
+  const { status, number, error, cause, abandoned, calls, branches } = report;
+  const end = { status, number, error, cause, abandoned, calls, branches };
   emit(turn, {
     type: 'child_ended',
     id,

@@ -22,7 +22,15 @@ export function applyOnFailure(turn: Turn, step: Step): boolean {
   return true;
 }
 
+/** For a step that the run goes past. The run keeps an unknown outcome, as the step's own state is gone with the round. */
+export function keepDoubt(turn: Turn, { name }: Step): void {
+  if (stateOf(turn.run, name).cause !== 'unknown') return;
+  const item = itemAt(turn, name);
+  emit(turn, { type: 'doubts_left', doubts: [{ step: name, items: item === undefined ? [] : [item] }] });
+}
+
 export function passFailure(turn: Turn, step: Step): void {
+  keepDoubt(turn, step);
   const item = itemAt(turn, step.name);
   emit(turn, { type: 'failure_passed', step: step.name, isCleanup: isCleanup(turn, step.name), item });
 }

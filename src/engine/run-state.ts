@@ -2,7 +2,7 @@ import type { Actor } from '../core/actor.ts';
 import type { Json, JsonObject } from '../core/json.ts';
 import type { Message } from '../text/message.ts';
 import type { Parentage, RunHeader } from './header.ts';
-import { type FailureCause, isBlemish, type StepState, UNSTARTED } from './step-state.ts';
+import { type FailureCause, type StepState, UNSTARTED } from './step-state.ts';
 
 export const RUN_STATUSES = [
   'queued',
@@ -74,6 +74,8 @@ export interface ChildEnd {
   number?: number;
   error?: Message;
   cause?: FailureCause;
+  /** Its clean-up was given up, or that of a run under it. */
+  abandoned?: boolean;
   /** How many runs were called under it. */
   calls: number;
   /** How many branches were started under it. */
@@ -105,7 +107,7 @@ export interface RunState {
   blemished: boolean;
   /** The clean-up steps that have failed, in any round. */
   failedCleanup: StepItems[];
-  /** The steps that were skipped with their outcome unknown, in any round. */
+  /** The steps that the run went past with their outcome unknown, in any round. */
   doubts: StepItems[];
 }
 
@@ -138,20 +140,6 @@ export function initialState(header: RunHeader): RunState {
 
 export function isFinal(status: RunStatus): status is FinalStatus {
   return status === 'completed' || status === 'failed' || status === 'cancelled';
-}
-
-/** Leaves out a failed clean-up, which is reported apart. */
-export function wentPastFailure(run: RunState, name: string): boolean {
-  return isBlemish(stateOf(run, name)) && !run.failedCleanup.some(({ step }) => step === name);
-}
-
-/** What a step may have done without completing. An unknown outcome joins this when the run ends before anyone has judged it. */
-export function aftermathOf(
-  { ending }: RunState,
-  { aftermath, cause, status }: StepState,
-): StepState['aftermath'] {
-  const isLeftUnknown = cause === 'unknown' && ending !== undefined && status !== 'skipped';
-  return aftermath ?? (isLeftUnknown ? 'may_have_taken_effect' : undefined);
 }
 
 export function stateOf(run: RunState, step: { name: string } | string): StepState {

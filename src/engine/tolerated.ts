@@ -1,7 +1,6 @@
 import { asText, isJsonObject, type Json, type JsonObject } from '../core/json.ts';
 import type { Step } from '../definition/schema/steps.ts';
 import type { PinnedRun } from './plan.ts';
-import { aftermathOf, type RunState } from './run-state.ts';
 import type { Tolerated } from './step-state.ts';
 
 /** Those of a fleet's `results` that were sent the command and did not succeed. */
@@ -30,15 +29,4 @@ export function toleratedIn(holders: Iterable<{ tolerated?: Tolerated[] }>): Tol
     }
   }
   return byStep.size > 0 ? [...byStep.values()] : undefined;
-}
-
-/** Whether a step, a clean-up or a fleet's instance has failed without stopping the run, or a step is in doubt. */
-export function hadSetback(run: RunState): boolean {
-  const states = [...run.steps.values()];
-  return (
-    run.blemished ||
-    run.doubts.length > 0 ||
-    toleratedIn(states) !== undefined ||
-    states.some((state) => aftermathOf(run, state))
-  );
 }

@@ -3,7 +3,7 @@ import { awaitedPeople } from '../engine/awaited.ts';
 import type { RunHeader } from '../engine/header.ts';
 import type { PinnedRun } from '../engine/plan.ts';
 import { initialState, isFinal } from '../engine/run-state.ts';
-import { hadSetback } from '../engine/tolerated.ts';
+import { hadSetback } from '../engine/setbacks.ts';
 import type { Message } from '../text/message.ts';
 import { batched } from './batch.ts';
 import type { Database } from './database.ts';

@@ -38,6 +38,20 @@ export const FLEETS: Setting = {
   moves: randomMoves({ settle: 16, fail: 16, succeed: 1, retry: 12, click: 0, cancel: 0, time: 1, start: 0 }),
   cases: 300,
 };
+export const MISHAPS: Setting = {
+  runbooks: randomRunbooks(true),
+  moves: randomMoves({
+    settle: 16,
+    crash: 8,
+    fail: 8,
+    skip: 8,
+    retry: 2,
+    cancelChild: 1,
+    cancel: 1,
+    time: 1,
+  }),
+  cases: 200,
+};
 
 /** Checks a property of random runbooks under random moves. */
 export function always(check: (game: Game) => void, { runbooks, moves, modes = ['live'], cases } = ANYTHING) {

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { rowsOf } from '../../src/chat/replies/run-entries.ts';
 import type { Visit } from '../../src/chat/visit.ts';
 import { waitingMember } from '../../src/engine/family.ts';
-import { hadSetback } from '../../src/engine/tolerated.ts';
+import { hadSetback } from '../../src/engine/setbacks.ts';
 import type { RunRow } from '../../src/services/runs/index.ts';
 import { msg } from '../../src/text/message.ts';
+import { setbackLines } from '../../src/views/run/warnings.ts';
 import { begin, gate, http } from './begin.ts';
 import { textOf } from './reading.ts';
 
@@ -66,4 +67,38 @@ test.each([
   run.act('approve');
   for (const card of [request, run.card()])
     expect(textOf(card).match(/.* may have taken effect/g)).toEqual([`⚠️ ${named} may have taken effect`]);
+});
+
+test.each([
+  ['refund', { steps: [{ name: 'note', type: 'set', vars: { a: 1 } }], finally: [refund] }],
+  [
+    'refund (item: a)',
+    { steps: [{ ...each({ name: 'note', type: 'set', vars: { a: 1 } }), finally: [refund] }] },
+  ],
+])('the doubt about the clean-up step %s is told once', (named, main) => {
+  const run = begin(main);
+  run.world.crash(run.world.tasks()[0]);
+  if (run.world.tasks().length > 0) run.succeed();
+  expect(textOf(run.card()).match(/.* may have taken effect/g)).toEqual([`⚠️ ${named} may have taken effect`]);
+});
+
+test('a request that was cut off in a callee stays in doubt when the callee completes', () => {
+  const branches = [http('check'), refund].map((step) => ({ name: `${step.name}_side`, steps: [step] }));
+  const both = { name: 'both', type: 'parallel', fail_fast: true, on_failure: 'skip', branches };
+  const run = begin({ steps: [callee] }, { others: { child: { steps: [both] } } });
+  run.fail();
+  run.world.answer(run.world.tasks()[0], { kind: 'stopped', mayBeRunning: true });
+  expect(textOf(run.card())).toMatch(/Completed.*child\/refund may have taken effect/s);
+});
+
+test("a callee's abandoned clean-up is a setback of its caller", () => {
+  const child = { steps: [gate()], finally: [http('check')] };
+  const run = begin({ steps: [callee] }, { others: { child } });
+  const { id } = waitingMember(run.world.family(run.id)).run.header;
+  run.act('cancel', {}, id);
+  run.act('cancel', { abandon: true }, id);
+  run.act('cancel');
+  const family = run.world.family(run.id);
+  expect(setbackLines(family, run.context).flat()).toContainEqual(expect.stringMatching(/was abandoned/));
+  expect(hadSetback(family.run)).toBe(true);
 });

@@ -1,6 +1,7 @@
 import type { RunFamily } from '../../engine/family.ts';
 import type { PinnedRun } from '../../engine/plan.ts';
-import { aftermathOf, type StepItems, wentPastFailure } from '../../engine/run-state.ts';
+import type { StepItems } from '../../engine/run-state.ts';
+import { abandonedCleanup, aftermathOf, wentPastFailure } from '../../engine/setbacks.ts';
 import type { StepState } from '../../engine/step-state.ts';
 import { toleratedIn } from '../../engine/tolerated.ts';
 import type { Message } from '../../text/message.ts';
@@ -48,6 +49,7 @@ export function setbackLines(pinned: PinnedRun, context: ViewContext): Line[] {
     ...aftermathLines(pinned, context),
     ...toleratedLines(pinned, context),
     failedCleanupLine(pinned, context),
+    abandonedLine(pinned, context),
   ];
 }
 
@@ -78,16 +80,16 @@ export function calleesOf({ children }: RunFamily): RunFamily[] {
 export function aftermathLines({ run }: PinnedRun, context: ViewContext): Line[] {
   const doubts = [...run.steps].flatMap(([name, state]) => {
     const doubt = aftermathOf(run, state);
-    // The lines about the wait itself say this one, or after a skip, the run's own doubts.
-    const isPutToPeople =
-      run.wait?.step === name || state.skipReason === 'person' || state.skipReason === 'item';
-    const isSaid = isPutToPeople && state.cause === 'unknown' && doubt === 'may_have_taken_effect';
+    // The lines about the wait itself say this one, or once the run is past it, the run's own doubts.
+    const isPast = state.passed || state.skipReason === 'person' || state.skipReason === 'item';
+    const isSaid =
+      (run.wait?.step === name || isPast) && state.cause === 'unknown' && doubt === 'may_have_taken_effect';
     return doubt && !isSaid ? [phrase(context, `views.${doubt}`, { step: code(name) })] : [];
   });
-  const skipped = run.doubts.map((doubt) =>
+  const kept = run.doubts.map((doubt) =>
     phrase(context, 'views.may_have_taken_effect', { step: withItems(doubt, context) }),
   );
-  return firstOf([...doubts, ...skipped], context);
+  return firstOf([...doubts, ...kept], context);
 }
 
 /** Within `max_errors` a fleet's step completes, and its tick would read as "on every instance". */
@@ -133,7 +135,7 @@ function withItems({ step, items }: StepItems, context: ViewContext): Line {
 }
 
 function abandonedLine({ run }: PinnedRun, context: ViewContext): Line {
-  return run.ending?.abandoned ? [say(context, 'views.cleanupAbandoned')] : [];
+  return abandonedCleanup(run) ? [say(context, 'views.cleanupAbandoned')] : [];
 }
 
 function firstOf(warnings: Line[], context: ViewContext): Line[] {
