@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
+import { inTurn, jobsOf } from '../../src/delivery/jobs.ts';
 import { type Transport, TransportError } from '../../src/delivery/transport.ts';
 import { openTestDatabase } from '../support/database.ts';
 import { labelsOf, textOf } from '../views/reading.ts';
@@ -120,23 +121,30 @@ describe('faults', () => {
 });
 
 describe('rates', () => {
-  const onePost =
-    (windowMs: number): Transport['rates'] =>
-    () => [{ key: 'all', limit: 1, windowMs }];
-
   test('what needs a person goes first, behind only its own thread', async () => {
-    const { slack, start, reached, shown, publish } = await createStage(onePost(5));
-    await reached(await start({ steps: [say('routine')] }), 'completed');
+    const onePost = () => [{ key: 'all', limit: 1, windowMs: 600_000 }];
+    const { slack, start, reached, publish, outbox } = await createStage(onePost);
+    const routine = await start({ steps: [say('routine')] });
+    await reached(routine, 'completed');
     const id = await start({ steps: [say('one'), gate()] });
     await reached(id, 'awaiting_approval');
-    publish();
-    await shown(id, 'awaiting_approval');
-    expect(newsOf(slack.messages).slice(0, 4)).toEqual([
-      'Awaiting approval',
-      'one',
-      'Approval needed: gate',
-      'Completed',
+
+    // Worked out turn by turn: a live publisher gives a free slot to others while it reads what comes next.
+    const owed = await outbox.find({ service: 'slack', 'to.kind': { $ne: 'person' } }).toArray();
+    const turns = Array.from({ length: 4 }, () => {
+      const { message } = inTurn(jobsOf(owed, [], false), new Set())[0]!;
+      Object.assign(message, { owedAt: undefined, posted: { channel: 'ops' } });
+      return [message.thread, message.subject.kind];
+    });
+    expect(turns).toEqual([
+      [id, 'card'],
+      [id, 'change'],
+      [id, 'wait'],
+      [routine, 'card'],
     ]);
+
+    publish();
+    await expect.poll(() => newsOf(slack.messages), PATIENTLY).toEqual(['Awaiting approval']);
   });
 
   test.each([
