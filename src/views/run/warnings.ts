@@ -35,17 +35,18 @@ export function endingLines(pinned: PinnedRun, context: ViewContext): Line[] {
     cancelled ? commented(cancelled, ending.comment, context) : [],
     ending?.error ? [errorText(ending.error, context, 500)] : [],
     status === 'completed' ? blemishLine(pinned, context) : [],
-    ...aftermathLines(pinned, context),
-    ...toleratedLines(pinned, context),
-    failedCleanupLine(pinned, context),
-    abandonedLine(pinned, context),
+    ...leftBehindLines(pinned, context),
   ];
 }
 
 /** What the run has gone past or left in doubt. Whoever is asked to let it go on may never have seen its card. */
 export function setbackLines(pinned: PinnedRun, context: ViewContext): Line[] {
+  return [blemishLine(pinned, context), ...leftBehindLines(pinned, context)];
+}
+
+/** What someone may still have to check or finish by hand. */
+function leftBehindLines(pinned: PinnedRun, context: ViewContext): Line[] {
   return [
-    blemishLine(pinned, context),
     ...aftermathLines(pinned, context),
     ...toleratedLines(pinned, context),
     failedCleanupLine(pinned, context),
